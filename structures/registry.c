@@ -1,0 +1,27 @@
+#include "registry.h"
+
+#include <string.h>
+
+/* The first is the default. */
+static const struct lb_structure *const structures[] = {
+    NULL,
+};
+
+static const struct lb_structure *structure_at(size_t index)
+{
+    return index < sizeof structures / sizeof *structures ? structures[index] : NULL;
+}
+
+const char *lb_structure_name(size_t index)
+{
+    const struct lb_structure *structure = structure_at(index);
+    return structure ? structure->name : NULL;
+}
+
+const struct lb_structure *lb_find_structure(const char *name)
+{
+    for (size_t i = 0; structure_at(i); i++)
+        if (!name || strcmp(structures[i]->name, name) == 0)
+            return structures[i];
+    return NULL;
+}

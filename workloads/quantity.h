@@ -1,0 +1,24 @@
+/* Counts, sizes and durations, as people type them and read them. */
+#ifndef WORKLOADS_QUANTITY_H
+#define WORKLOADS_QUANTITY_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* `what` names the option or key in the error. */
+bool parse_count(const char *what, const char *text, uint64_t *count, GError **error);   /* 1.5M */
+bool parse_bytes(const char *what, const char *text, uint64_t *bytes, GError **error);   /* 64MiB */
+bool parse_duration(const char *what, const char *text, double *ns, GError **error);     /* 50us */
+bool parse_percent(const char *what, const char *text, double *percent, GError **error); /* 2.5% */
+
+/* Returned by value, so that format_count(n).text can stand in a printf call. */
+typedef struct {
+    char text[32];
+} short_text;
+
+short_text format_count(double count); /* 100k, 1.5M */
+short_text format_bytes(double bytes); /* 31.5 MB */
+short_text format_duration(double ns); /* 182 ns, 1.24 ms */
+
+#endif

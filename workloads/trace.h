@@ -1,0 +1,59 @@
+/* A trace: what a game asks of its boards, written down before anything is timed. */
+#ifndef WORKLOADS_TRACE_H
+#define WORKLOADS_TRACE_H
+
+#include <glib.h>
+#include <leaderboard.h>
+
+typedef enum {
+    OP_SET = LB_SET,   /* player, value */
+    OP_BEST = LB_BEST, /* player, value */
+    OP_ADD = LB_ADD,   /* player, value */
+    OP_REMOVE,         /* player */
+    OP_CLEAR,
+    OP_SCORE,        /* player */
+    OP_RANK,         /* player */
+    OP_FIND,         /* player: look up the score, then search the order for it */
+    OP_COUNT_BETTER, /* value */
+    OP_RANGE,        /* `count` entries from rank `value` */
+    OP_AROUND,       /* player, with `count` entries on each side */
+    OP_SIZE,
+    OP_KINDS
+} op_kind;
+
+enum { TRACE_MAX_BOARDS = 1 << 24 };
+
+typedef struct {
+    uint64_t player;
+    int64_t value;
+    uint32_t count;
+    unsigned board : 24;
+    unsigned kind : 8; /* an op_kind */
+} trace_op;
+
+typedef struct {
+    bool lowest_first;
+    lb_ties ties;
+    size_t capacity; /* 0: keeps everyone */
+} board_rules;
+
+typedef struct {
+    char *name;
+    board_rules rules;
+    size_t boards;
+    size_t players; /* on one board, at its usual size */
+    size_t batch;   /* above 1: runs of this many writes or ranks are one batch call */
+    GArray *fill;   /* trace_op: the untimed writes that make the starting boards */
+    GArray *ops;    /* trace_op: what is measured */
+} trace;
+
+trace *trace_new(const char *name, board_rules rules);
+void trace_free(trace *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace, trace_free)
+
+static inline bool op_is_write(op_kind kind)
+{
+    return kind <= OP_CLEAR;
+}
+
+#endif
