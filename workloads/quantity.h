@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `what` names the option or key in the error. */
+/* `what` names the option or key in the error. None is negative; any other limit is the caller's.
+ * Units are read in any case. Sizes count in thousands, and in 1,024s with an "i". */
 bool parse_count(const char *what, const char *text, uint64_t *count, GError **error);   /* 1.5M */
 bool parse_bytes(const char *what, const char *text, uint64_t *bytes, GError **error);   /* 64MiB */
 bool parse_duration(const char *what, const char *text, double *ns, GError **error);     /* 50us */
@@ -17,6 +18,7 @@ typedef struct {
     char text[32];
 } short_text;
 
+/* Each rounds to three significant digits. */
 short_text format_count(double count); /* 100k, 1.5M */
 short_text format_bytes(double bytes); /* 31.5 MB */
 short_text format_duration(double ns); /* 182 ns, 1.24 ms */
