@@ -1,0 +1,14 @@
+/* What people read: the terminal summary, REPORT.md, report.html and the plots. */
+#ifndef HARNESS_REPORT_REPORT_H
+#define HARNESS_REPORT_REPORT_H
+
+#include "harness/results/results.h"
+
+/* The complexity table, the ratio grid and whatever else the cells allow. Free it. */
+char *report_summary(const results *run);
+
+/* Writes REPORT.md, report.html and plots/ into `folder`, which it creates. Without gnuplot it
+ * says so on standard error and writes the rest. */
+bool report_write(const results *run, const char *folder, GError **error);
+
+#endif
