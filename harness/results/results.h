@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+enum { RESULTS_FORMAT = 1, RESULTS_MAX_BYTES = 64 << 20 };
+
 typedef enum {
     CELL_OK,
     CELL_UNSUPPORTED,
@@ -31,6 +33,10 @@ typedef enum {
     METRIC_SERVER_TIME,  /* server_ns_per_op: without the round trip */
     METRIC_COUNT
 } metric;
+
+/* How Jansson writes results: seven significant digits tell apart counts that differ by 0.001%. */
+#define RESULTS_DIGITS 7
+#define RESULTS_JSON_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(RESULTS_DIGITS))
 
 typedef struct {
     const char *key;   /* in results.json and after --metric */
@@ -64,6 +70,12 @@ typedef struct {
     GPtrArray *cells; /* cell, owned */
 } results;
 
+/* A string as it is, any other value as JSON, NULL for NULL. Free it. */
+char *json_value_text(const json_t *value);
+
+/* The metric with this key. The error lists the keys. */
+bool metric_from_key(const char *key, metric *which, GError **error);
+
 /* One thread, unshared, ok, no parameters and nothing measured. */
 cell *cell_new(const char *structure, const char *workload, size_t players);
 void cell_free(cell *self);
@@ -71,9 +83,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cell, cell_free)
 
 /* Also brings METRIC_TIME up to date. */
 void cell_add_sample(cell *self, double ns_per_op);
+void cell_add_samples(cell *self, const double *ns_per_op, size_t count);
 /* Sets the status and the reason, and drops every figure. */
 void cell_fail(cell *self, cell_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool cell_same_identity(const cell *a, const cell *b);
+/* An empty set of cells, told apart by their identity. It does not own them. */
+GHashTable *cell_set_new(void);
 /* The identity in a line, without defaults: "btree set 1M scores=rising". Free it. */
 char *cell_label(const cell *self);
 json_t *cell_to_json(const cell *self);
@@ -88,12 +103,18 @@ results *results_new(void);
 void results_free(results *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
 
-/* The cell with the identity of `like`, or NULL. */
+/* The cell with the identity of `like`, or NULL. A scan: to match two whole files, use a set. */
 cell *results_find(const results *self, const cell *like);
 json_t *results_to_json(const results *self);
 results *results_from_json(json_t *root, GError **error);
+/* A text field of `machine`, or NULL. */
+const char *results_machine_text(const results *self, const char *key);
+/* `text` starts at line `first_line` of `path`, which the error names. */
+results *results_parse(const char *text, size_t length, const char *path, size_t first_line,
+                       GError **error);
 results *results_load(const char *path, GError **error);
-/* Replaces the file whole or not at all. */
-bool results_save(const results *self, const char *path, GError **error);
+/* Replaces the file whole or not at all. Rounds the figures in `self` to the digits that the file
+ * keeps, so that a report made after saving equals one made from the file. */
+bool results_save(results *self, const char *path, GError **error);
 
 #endif
