@@ -1,0 +1,37 @@
+/* Cells of one workload, and what a game needs -> what to use, and why not the others. */
+#ifndef HARNESS_ANALYSIS_RECOMMEND_H
+#define HARNESS_ANALYSIS_RECOMMEND_H
+
+#include "harness/results/results.h"
+
+#include <stdio.h>
+
+/* Zero: no such need. With none at all, the fastest wins. */
+typedef struct {
+    double calls_per_second;
+    double bytes; /* for all the boards */
+    double p99_ns;
+} game_needs;
+
+typedef struct {
+    const cell *candidate;
+    bool meets_needs;
+    char *why; /* "3.1x slower", "takes 41 MB, over the 1 MB allowed" */
+} loser;
+
+typedef struct {
+    const cell *winner;   /* NULL: nothing meets the needs */
+    const cell *simplest; /* a plain array with room to spare, perhaps the winner; or NULL */
+    GArray *losers;       /* loser: every other candidate, the closest first */
+} recommendation;
+
+/* The winner is the fastest library structure that is ok and meets the needs. Within the noise of
+ * the fastest, the one that takes the least memory wins. `cells` must outlive the result. */
+recommendation *recommend(const GPtrArray *cells, const game_needs *needs);
+void recommendation_free(recommendation *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(recommendation, recommendation_free)
+
+/* The winner in a line, then a line for each loser. */
+void recommendation_print(const recommendation *self, FILE *stream);
+
+#endif
