@@ -4,7 +4,9 @@
 
 /* The first is the default. */
 static const struct lb_structure *const structures[] = {
-    NULL,
+    &lb_sorted_array,
+    &lb_heap,
+    &lb_lazy_array,
 };
 
 static const struct lb_structure *structure_at(size_t index)
