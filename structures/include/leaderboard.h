@@ -128,6 +128,25 @@ LB_API lb_status lb_rank_many(lb_board *board, const uint64_t *players, size_t c
 LB_API lb_status lb_transact(lb_board *board, lb_status (*body)(lb_board *view, void *context),
                              void *context);
 
+/* Scores that are not integers. Both kinds keep their order, but their sums mean nothing: use
+ * LB_SET or LB_BEST. */
+
+/* NaN is LB_INVALID, and -0.0 becomes 0. Every other double comes back exactly. */
+LB_API lb_status lb_score_from_double(double value, int64_t *score);
+LB_API double lb_score_to_double(int64_t score);
+
+/* One of several sort keys. Its values run from 0 to 2^bits - 1. */
+typedef struct {
+    unsigned bits;     /* at least 1, and at most 64 over all keys */
+    bool lowest_first; /* on a highest-first board; a lowest-first board reverses every key */
+} lb_key;
+
+/* The first key decides, and each later one breaks the ties left. A value too large for its key
+ * is LB_OVERFLOW. Keys of 53 bits or fewer in all give a score that a double holds exactly. */
+LB_API lb_status lb_pack(const lb_key *keys, size_t count, const uint64_t *values, int64_t *score);
+/* A score that these keys cannot give is LB_OVERFLOW. */
+LB_API lb_status lb_unpack(const lb_key *keys, size_t count, int64_t score, uint64_t *values);
+
 /* About the library */
 
 LB_API const char *lb_status_text(lb_status status);
