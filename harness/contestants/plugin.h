@@ -1,0 +1,11 @@
+/* Structures that users bring as shared objects. */
+#ifndef HARNESS_CONTESTANTS_PLUGIN_H
+#define HARNESS_CONTESTANTS_PLUGIN_H
+
+#include "harness/contestants/contestant.h"
+
+/* Loads the file for good, and registers its structure as a contestant. A bare file name means
+ * the current folder. */
+const contestant *plugin_load(const char *path, GError **error);
+
+#endif
