@@ -12,6 +12,11 @@ typedef enum {
     AXIS_NAMED /* x only: 0, 1, 2 and so on, named by chart_add_name() */
 } axis_scale;
 
+static inline bool axis_is_logarithmic(axis_scale scale)
+{
+    return scale == AXIS_LOG || scale == AXIS_LOG_TIME;
+}
+
 typedef struct {
     double x, y;
     double low, high; /* the spread of y; both 0 for none */
