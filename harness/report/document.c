@@ -40,7 +40,7 @@ static GString *begin_block(document *self, bool is_item)
 
 static void finish_block(document *self, const char *text, size_t indent)
 {
-    text_append_wrapped(self->text, text, indent, self->markdown ? SIZE_MAX : TERMINAL_COLUMNS);
+    text_append_wrapped(self->text, text, indent, self->markdown ? G_MAXSIZE : TERMINAL_COLUMNS);
     g_string_append_c(self->text, '\n');
 }
 
