@@ -6,6 +6,6 @@
 
 /* Gives `shared`, whose setup is filled in, a structure, a self and a transact that guard `inner`.
  * On success the guard owns `inner`. */
-lb_status lb_share(lb_board *shared, lb_board *inner, lb_sharing sharing) __attribute__((weak));
+lb_status lb_share(lb_board *shared, lb_board *inner, lb_sharing sharing);
 
 #endif
