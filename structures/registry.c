@@ -4,9 +4,7 @@
 
 /* The first is the default. */
 static const struct lb_structure *const structures[] = {
-    &lb_sorted_array,
-    &lb_heap,
-    &lb_lazy_array,
+    &lb_skiplist, &lb_rbtree, &lb_treemap, &lb_heap, &lb_lazy_array, &lb_sorted_array,
 };
 
 static const struct lb_structure *structure_at(size_t index)

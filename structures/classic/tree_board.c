@@ -1,0 +1,286 @@
+/* rbtree and treemap as structures: the node pool, the player map and the reads. tree.c keeps the
+ * shape. */
+#include "classic/growth.h"
+#include "classic/tree.h"
+#include "registry.h"
+
+#include <string.h>
+
+static size_t pool_bytes(const lb_tree *tree, size_t room)
+{
+    size_t player_size = tree->setup->ties == LB_TIES_PLAYER ? 0 : sizeof *tree->players;
+    return room * (sizeof *tree->nodes + player_size);
+}
+
+static bool resize_pool(lb_tree *tree)
+{
+    size_t used = tree->map.count + 1;
+    size_t room = lb_room_for(used);
+    lb_tree_node *nodes = lb_allocate(tree->setup, pool_bytes(tree, room), sizeof *nodes);
+    if (!nodes)
+        return false;
+    uint64_t *players = tree->setup->ties == LB_TIES_PLAYER ? NULL : (uint64_t *)(nodes + room);
+    nodes[LB_NIL] = (lb_tree_node){0};
+    if (tree->nodes)
+        memcpy(nodes, tree->nodes, used * sizeof *nodes);
+    if (players && tree->players)
+        memcpy(players, tree->players, used * sizeof *players);
+    lb_release(tree->setup, tree->nodes, pool_bytes(tree, tree->room));
+    tree->nodes = nodes;
+    tree->players = players;
+    tree->room = room;
+    return true;
+}
+
+static lb_node_id find(const lb_tree *tree, uint64_t player)
+{
+    const lb_slot *slot = lb_map_find(&tree->map, player);
+    return slot ? (lb_node_id)slot->number : LB_NIL;
+}
+
+static lb_entry entry_of(const lb_tree *tree, lb_node_id id)
+{
+    return (lb_entry){lb_tree_player(tree, id),
+                      lb_sort_key(tree->setup, tree->nodes[id].standing.key)};
+}
+
+static lb_status insert(lb_tree *tree, uint64_t player, lb_standing standing)
+{
+    lb_node_id id = (lb_node_id)tree->map.count + 1;
+    if (id > LB_TREE_MAX_PLAYERS || !lb_map_reserve(&tree->map) ||
+        (id >= tree->room && !resize_pool(tree)))
+        return LB_NO_MEMORY;
+    if (tree->players)
+        tree->players[id] = player;
+    lb_map_add(&tree->map, player)->number = id;
+    lb_tree_insert(tree, id, standing);
+    return LB_OK;
+}
+
+static lb_status submit(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
+{
+    lb_tree *tree = self;
+    lb_node_id id = find(tree, player);
+    int64_t current = id ? entry_of(tree, id).score : 0;
+    int64_t score;
+    lb_status status = lb_resolve(tree->setup, id ? &current : NULL, value, mode, &score, change);
+    if (status != LB_OK || *change == LB_UNCHANGED)
+        return status;
+    lb_standing standing = lb_standing_of(tree->setup, player, score, ++tree->arrivals);
+    if (!id)
+        return insert(tree, player, standing);
+    lb_tree_move(tree, id, standing);
+    return LB_OK;
+}
+
+/* The pool's final node fills the gap, so that the pool can shrink. */
+static lb_status remove_player(void *self, uint64_t player)
+{
+    lb_tree *tree = self;
+    lb_slot *slot = lb_map_find(&tree->map, player);
+    if (!slot)
+        return LB_NOT_FOUND;
+    lb_node_id id = (lb_node_id)slot->number;
+    lb_node_id final = (lb_node_id)tree->map.count;
+    lb_tree_erase(tree, id);
+    if (id != final) {
+        lb_map_probe(&tree->map, lb_tree_player(tree, final))->number = id;
+        if (tree->players)
+            tree->players[id] = tree->players[final];
+        lb_tree_relocate(tree, final, id);
+    }
+    lb_map_remove(&tree->map, slot);
+    if (lb_is_too_empty(tree->map.count + 1, tree->room))
+        resize_pool(tree);
+    return LB_OK;
+}
+
+static lb_status score_of(void *self, uint64_t player, int64_t *score)
+{
+    lb_node_id id = find(self, player);
+    if (!id)
+        return LB_NOT_FOUND;
+    *score = entry_of(self, id).score;
+    return LB_OK;
+}
+
+/* How many nodes precede `standing`, by a descent over the counts. */
+static size_t descend_before(const lb_tree *tree, lb_standing standing)
+{
+    size_t count = 0;
+    for (lb_node_id id = tree->root; id;) {
+        const lb_tree_node *node = &tree->nodes[id];
+        bool precedes = lb_precedes(node->standing, standing);
+        count += ((size_t)node->left_count + 1) * precedes;
+        id = node->child[precedes];
+    }
+    return count;
+}
+
+/* The same without counts. */
+static size_t walk_before(const lb_tree *tree, lb_standing standing)
+{
+    const lb_tree_node *nodes = tree->nodes;
+    size_t count = 0;
+    for (lb_node_id id = tree->first; id && lb_precedes(nodes[id].standing, standing); count++)
+        id = lb_tree_step(nodes, id, LB_RIGHT);
+    return count;
+}
+
+static size_t rank_of_node(const lb_tree *tree, lb_node_id id)
+{
+    const lb_tree_node *nodes = tree->nodes;
+    if (!tree->is_counted)
+        return 1 + walk_before(tree, nodes[id].standing);
+    size_t rank = (size_t)nodes[id].left_count + 1;
+    for (; id != tree->root; id = nodes[id].parent)
+        rank += ((size_t)nodes[nodes[id].parent].left_count + 1) * lb_tree_side(nodes, id);
+    return rank;
+}
+
+static lb_node_id walk(const lb_tree *tree, lb_node_id id, lb_side side, size_t steps)
+{
+    while (steps--)
+        id = lb_tree_step(tree->nodes, id, side);
+    return id;
+}
+
+static lb_node_id node_at(const lb_tree *tree, size_t rank)
+{
+    if (rank == 1 || !tree->is_counted)
+        return walk(tree, tree->first, LB_RIGHT, rank - 1);
+    for (lb_node_id id = tree->root;;) {
+        const lb_tree_node *node = &tree->nodes[id];
+        size_t own_rank = (size_t)node->left_count + 1;
+        if (rank == own_rank)
+            return id;
+        bool is_right = rank > own_rank;
+        rank -= own_rank * is_right;
+        id = node->child[is_right];
+    }
+}
+
+static void copy_entries(const lb_tree *tree, lb_node_id id, size_t count, lb_entry *restrict out)
+{
+    out[0] = entry_of(tree, id);
+    for (size_t i = 1; i < count; i++) {
+        id = lb_tree_step(tree->nodes, id, LB_RIGHT);
+        out[i] = entry_of(tree, id);
+    }
+}
+
+static lb_status rank_of(void *self, uint64_t player, size_t *rank)
+{
+    lb_node_id id = find(self, player);
+    if (!id)
+        return LB_NOT_FOUND;
+    *rank = rank_of_node(self, id);
+    return LB_OK;
+}
+
+static lb_status count_better(void *self, int64_t score, size_t *count)
+{
+    const lb_tree *tree = self;
+    lb_standing standing = lb_first_standing_at(tree->setup, score);
+    *count = tree->is_counted ? descend_before(tree, standing) : walk_before(tree, standing);
+    return LB_OK;
+}
+
+static lb_status range(void *self, size_t first_rank, size_t count, lb_entry *out, size_t *written)
+{
+    const lb_tree *tree = self;
+    *written = lb_clip(tree->map.count, first_rank, count);
+    if (*written)
+        copy_entries(tree, node_at(tree, first_rank), *written, out);
+    return LB_OK;
+}
+
+/* Steps back from the player's node, which saves a search by rank. */
+static lb_status around(void *self, uint64_t player, size_t above, size_t below, lb_entry *out,
+                        size_t *written, size_t *first_rank)
+{
+    const lb_tree *tree = self;
+    lb_node_id id = find(tree, player);
+    if (!id)
+        return LB_NOT_FOUND;
+    size_t rank = rank_of_node(tree, id);
+    size_t count = lb_window(rank, above, below, first_rank);
+    *written = lb_clip(tree->map.count, *first_rank, count);
+    copy_entries(tree, walk(tree, id, LB_LEFT, rank - *first_rank), *written, out);
+    return LB_OK;
+}
+
+static lb_status last(void *self, lb_entry *entry)
+{
+    const lb_tree *tree = self;
+    *entry = entry_of(tree, lb_tree_extreme(tree->nodes, tree->root, LB_RIGHT));
+    return LB_OK;
+}
+
+static size_t count_players(void *self)
+{
+    const lb_tree *tree = self;
+    return tree->map.count;
+}
+
+static lb_tree empty_tree(const lb_setup *setup, bool is_counted)
+{
+    return (lb_tree){
+        .setup = setup, .map = lb_map_empty(setup, sizeof(lb_slot)), .is_counted = is_counted};
+}
+
+static lb_status clear(void *self)
+{
+    lb_tree *tree = self;
+    lb_map_clear(&tree->map);
+    lb_release(tree->setup, tree->nodes, pool_bytes(tree, tree->room));
+    *tree = empty_tree(tree->setup, tree->is_counted);
+    return LB_OK;
+}
+
+static lb_status create(const lb_setup *setup, bool is_counted, void **self)
+{
+    lb_tree *tree = lb_allocate(setup, sizeof *tree, _Alignof(lb_tree));
+    if (!tree)
+        return LB_NO_MEMORY;
+    *tree = empty_tree(setup, is_counted);
+    *self = tree;
+    return LB_OK;
+}
+
+static lb_status create_rbtree(const lb_setup *setup, void **self)
+{
+    return create(setup, true, self);
+}
+
+static lb_status create_treemap(const lb_setup *setup, void **self)
+{
+    return create(setup, false, self);
+}
+
+static void destroy(void *self)
+{
+    lb_tree *tree = self;
+    clear(tree);
+    lb_release(tree->setup, tree, sizeof *tree);
+}
+
+#define TREE_METHODS                                                                               \
+    .size = sizeof(struct lb_structure), .features = LB_HAS_EVERY_ORDER | LB_READS_IN_PARALLEL,    \
+    .destroy = destroy, .clear = clear, .count = count_players, .submit = submit,                  \
+    .remove = remove_player, .score = score_of, .rank = rank_of, .count_better = count_better,     \
+    .range = range, .last = last, .around = around, .check = lb_tree_check
+
+const struct lb_structure lb_rbtree = {
+    .name = "rbtree",
+    .summary = "Order-statistic red-black tree plus player map",
+    .create = create_rbtree,
+    TREE_METHODS,
+};
+
+const struct lb_structure lb_treemap = {
+    .name = "treemap",
+    .summary = "Red-black tree without subtree counts, as Java's TreeMap: a rank walks",
+    .create = create_treemap,
+    TREE_METHODS,
+};
