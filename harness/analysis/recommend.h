@@ -2,6 +2,7 @@
 #ifndef HARNESS_ANALYSIS_RECOMMEND_H
 #define HARNESS_ANALYSIS_RECOMMEND_H
 
+#include "harness/report/document.h"
 #include "harness/results/results.h"
 
 #include <stdio.h>
@@ -31,6 +32,15 @@ recommendation *recommend(const GPtrArray *cells, const game_needs *needs);
 void recommendation_free(recommendation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(recommendation, recommendation_free)
 
+/* The structure, with its capacity and sharing mode if it has them. Free it. */
+char *candidate_name(const cell *candidate);
+/* The memory of all its boards, or NAN. */
+double candidate_bytes(const cell *candidate);
+/* How many times over it meets the rate. */
+double candidate_headroom(const cell *candidate, const game_needs *needs);
+
+/* A table: each loser, and why. */
+void recommendation_list_losers(const recommendation *self, document *into);
 /* The winner in a line, then a line for each loser. */
 void recommendation_print(const recommendation *self, FILE *stream);
 

@@ -42,9 +42,9 @@ static bool spawn(redis_server *self, GError **error)
         return fail_with(error, "%s", redis_server_missing);
     if (strlen(self->socket) >= sizeof((struct sockaddr_un *)0)->sun_path)
         return fail_with(error, "%s is too long for a socket; set TMPDIR", self->socket);
-    const char *argv[] = {program,      "redis-server", "--port", "0",            "--unixsocket",
-                          self->socket, "--save",       "",       "--appendonly", "no",
-                          NULL};
+    const char *argv[] = {program,        "redis-server", "--port", "0",
+                          "--unixsocket", self->socket,   "--save", "",
+                          "--appendonly", "no",           NULL};
     pid_t parent = getpid();
     return g_spawn_async(self->folder, (char **)argv, NULL,
                          G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD |

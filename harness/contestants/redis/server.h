@@ -1,4 +1,5 @@
-/* A private Redis or Valkey server: a unix socket in a folder of its own, no port, nothing saved. */
+/* A private Redis or Valkey server: a unix socket in a folder of its own, no port, nothing saved.
+ */
 #ifndef HARNESS_CONTESTANTS_REDIS_SERVER_H
 #define HARNESS_CONTESTANTS_REDIS_SERVER_H
 
