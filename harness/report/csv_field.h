@@ -1,0 +1,11 @@
+/* Users' text in a CSV file that someone may open in a spreadsheet. */
+#ifndef HARNESS_REPORT_CSV_FIELD_H
+#define HARNESS_REPORT_CSV_FIELD_H
+
+#include <glib.h>
+
+/* Appends `text` as one field, quoted only where it must be. Text that a spreadsheet would run as
+ * a formula gets an apostrophe in front; a plain negative number does not. */
+void csv_append_field(GString *line, const char *text);
+
+#endif
