@@ -1,0 +1,89 @@
+#include "harness/analysis/wording.h"
+
+short_text format_players(size_t players)
+{
+    return format_count((double)players);
+}
+
+short_text format_sizes(size_t least, size_t most)
+{
+    short_text result = format_players(least);
+    if (least != most)
+        g_snprintf(result.text, sizeof result.text, "%s to %s", format_players(least).text,
+                   format_players(most).text);
+    return result;
+}
+
+short_text format_ratio(double ratio)
+{
+    short_text result;
+    g_snprintf(result.text, sizeof result.text, "%.*fx", (ratio < 9.995) + (ratio < 99.95), ratio);
+    return result;
+}
+
+short_text format_figure(metric which, double value)
+{
+    if (which == METRIC_BYTES)
+        return format_bytes(value);
+    return g_str_equal(metric_infos[which].unit, "ns") ? format_duration(value)
+                                                       : format_count(value);
+}
+
+short_text format_cell(const cell *self, metric which)
+{
+    short_text result = {""};
+    if (cell_has(self, which))
+        return format_figure(which, self->metrics[which]);
+    if (self && self->status != CELL_OK)
+        g_strlcpy(result.text, cell_status_names[self->status], sizeof result.text);
+    return result;
+}
+
+double cell_rate(const cell *self)
+{
+    return 1e9 / self->metrics[METRIC_TIME];
+}
+
+GPtrArray *words_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+void words_add(GPtrArray *words, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *phrase = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(words, phrase, g_str_equal, NULL))
+        g_ptr_array_add(words, g_steal_pointer(&phrase));
+}
+
+static char *join(const GPtrArray *words, const char *separator, const char *last_separator)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < words->len; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 < words->len ? separator : last_separator);
+        g_string_append(text, words->pdata[i]);
+    }
+    return g_string_free(text, false);
+}
+
+char *words_list(const GPtrArray *words)
+{
+    return join(words, ", ", " and ");
+}
+
+char *words_join(const GPtrArray *words, const char *separator)
+{
+    return join(words, separator, separator);
+}
+
+char *structure_list(const GPtrArray *cells)
+{
+    g_autoptr(GPtrArray) names = words_new();
+    for (guint i = 0; i < cells->len; i++)
+        words_add(names, "%s", ((const cell *)cells->pdata[i])->structure);
+    return words_list(names);
+}
