@@ -1,0 +1,176 @@
+#include "harness/conformance/shrink.h"
+
+#include "harness/conformance/watchdog.h"
+
+/* A hang has been seen at length once; waiting as long for every candidate would take minutes. */
+enum { HANG_PATIENCE_MS = 150, PATIENCE_MS = 2000, MOST_RENUMBERED = 2000 };
+
+typedef struct {
+    trial *best;
+    verdict *result;
+    gint64 deadline;
+} shrinker;
+
+static void run_trial(verdict *result, const void *candidate)
+{
+    trial_run(candidate, result);
+}
+
+static bool has_time(const shrinker *self)
+{
+    return g_get_monotonic_time() < self->deadline;
+}
+
+static trial copy_of_best(const shrinker *self)
+{
+    trial copy = *self->best;
+    copy.calls = g_array_copy(copy.calls);
+    return copy;
+}
+
+/* Takes the candidate's calls, whether or not it becomes the best. */
+static bool adopt_if_failing(shrinker *self, trial candidate)
+{
+    verdict result = {0};
+    if (has_time(self))
+        result = watchdog_run(&(watched_job){
+            .body = run_trial,
+            .context = &candidate,
+            .patience_ms = self->result->fault == FAULT_HANG ? HANG_PATIENCE_MS : PATIENCE_MS,
+            .is_muted = true});
+    if (result.fault != self->result->fault) {
+        g_array_unref(candidate.calls);
+        return false;
+    }
+    g_array_unref(self->best->calls);
+    g_array_set_size(candidate.calls, (guint)result.calls_started);
+    *self->best = candidate;
+    self->result->stage = result.stage;
+    if (result.fault != FAULT_HANG) {
+        memcpy(self->result->expected, result.expected, sizeof result.expected);
+        memcpy(self->result->actual, result.actual, sizeof result.actual);
+    }
+    return true;
+}
+
+static void simplify_options(shrinker *self)
+{
+    enum { SHARING, MEMORY, CAPACITY, DIRECTION, TIES, OPTIONS };
+    for (int option = 0; option < OPTIONS; option++) {
+        trial simpler = copy_of_best(self);
+        if (option == SHARING)
+            simpler.options.sharing = LB_UNSHARED;
+        else if (option == MEMORY)
+            simpler.memory = MEMORY_SYSTEM;
+        else if (option == CAPACITY)
+            simpler.options.capacity = 0;
+        else if (option == DIRECTION)
+            simpler.options.lowest_first = false;
+        else
+            simpler.options.ties = LB_TIES_EARLIEST;
+        adopt_if_failing(self, simpler);
+    }
+}
+
+/* Keeps the writes and the last question. */
+static void drop_reads(shrinker *self)
+{
+    trial shorter = copy_of_best(self);
+    call *calls = (call *)shorter.calls->data;
+    guint kept = 0;
+    for (guint i = 0, last = shorter.calls->len - 1; i < shorter.calls->len; i++)
+        if (calls[i].kind <= CALL_CLEAR || i == last ||
+            (calls[i].batch && calls[i].batch == calls[last].batch))
+            calls[kept++] = calls[i];
+    g_array_set_size(shorter.calls, kept);
+    adopt_if_failing(self, shorter);
+}
+
+/* Tries without each half of the calls, then without each quarter, and so on. */
+static void drop_runs(shrinker *self)
+{
+    for (guint run = self->best->calls->len; run > 1;) {
+        run = (run + 1) / 2;
+        for (guint first = 0; first < self->best->calls->len && has_time(self);) {
+            trial shorter = copy_of_best(self);
+            g_array_remove_range(shorter.calls, first, MIN(run, shorter.calls->len - first));
+            if (!adopt_if_failing(self, shorter))
+                first += run;
+        }
+    }
+}
+
+static void leave_transaction(call *changed, const GArray *original)
+{
+    (void)original;
+    changed->in_transaction = false;
+}
+
+static void leave_batch(call *changed, const GArray *original)
+{
+    (void)original;
+    changed->batch = 0;
+}
+
+static void use_set(call *changed, const GArray *original)
+{
+    (void)original;
+    changed->mode = LB_SET;
+}
+
+static bool has_score(const call *made)
+{
+    return made->kind == CALL_SUBMIT || made->kind == CALL_COUNT_BETTER;
+}
+
+/* Counting the smaller values gives small numbers in the same order. */
+static void renumber_player(call *changed, const GArray *original)
+{
+    uint64_t smaller = 0;
+    for (guint i = 0; i < original->len; i++)
+        smaller += g_array_index(original, call, i).player < changed->player;
+    changed->player = smaller + 1;
+}
+
+static void renumber_score(call *changed, const GArray *original)
+{
+    if (!has_score(changed))
+        return;
+    int64_t smaller = 0;
+    for (guint i = 0; i < original->len; i++) {
+        const call *other = &g_array_index(original, call, i);
+        smaller += has_score(other) && other->score < changed->score;
+    }
+    changed->score = 10 * (smaller + 1);
+}
+
+static void rewrite_calls(shrinker *self, void (*rewrite)(call *changed, const GArray *original))
+{
+    trial simpler = copy_of_best(self);
+    for (guint i = 0; i < simpler.calls->len; i++)
+        rewrite(&g_array_index(simpler.calls, call, i), self->best->calls);
+    adopt_if_failing(self, simpler);
+}
+
+void shrink_trial(trial *failing, verdict *result, double seconds)
+{
+    gint64 duration = (gint64)(seconds * G_USEC_PER_SEC);
+    shrinker self = {failing, result, g_get_monotonic_time() + duration};
+    guint before;
+    do {
+        before = failing->calls->len;
+        drop_reads(&self);
+        drop_runs(&self);
+        simplify_options(&self);
+        rewrite_calls(&self, leave_batch);
+        rewrite_calls(&self, use_set);
+    } while (failing->calls->len < before && has_time(&self));
+
+    /* What is left is quick, and worth having even when the search ran out of time. */
+    self.deadline = g_get_monotonic_time() + duration;
+    rewrite_calls(&self, leave_transaction);
+    if (failing->calls->len <= MOST_RENUMBERED) {
+        rewrite_calls(&self, renumber_player);
+        rewrite_calls(&self, renumber_score);
+    }
+}
