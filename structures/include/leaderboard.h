@@ -147,6 +147,31 @@ LB_API lb_status lb_pack(const lb_key *keys, size_t count, const uint64_t *value
 /* A score that these keys cannot give is LB_OVERFLOW. */
 LB_API lb_status lb_unpack(const lb_key *keys, size_t count, int64_t score, uint64_t *values);
 
+/* String ids: a two-way table between names, such as UUIDs, and players. One table can serve many
+ * boards. A name is any bytes, up to LB_LONGEST_NAME of them; a longer one is LB_OVERFLOW.
+ *
+ * Players are numbered 1, 2, 3 and so on until a name is removed. A removed name's player is never
+ * given out again, so one left on a board cannot pass for somebody else.
+ *
+ * Calls that take a const table may overlap one another; any other call needs the table alone. */
+
+typedef struct lb_names lb_names;
+enum { LB_LONGEST_NAME = 65535 };
+
+/* `allocator` and `seed` are as in lb_options. */
+LB_API lb_status lb_names_create(const lb_allocator *allocator, uint64_t seed, lb_names **names);
+LB_API void lb_names_destroy(lb_names *names);
+LB_API size_t lb_names_size(const lb_names *names);
+/* The name's player, who is new if the name is. At most 2^32 - 1 names, then LB_OVERFLOW. */
+LB_API lb_status lb_names_add(lb_names *names, const void *name, size_t length, uint64_t *player);
+LB_API lb_status lb_names_find(const lb_names *names, const void *name, size_t length,
+                               uint64_t *player);
+/* The name is followed by a NUL, and stays where it is until removed. `length` may be NULL. */
+LB_API lb_status lb_names_get(const lb_names *names, uint64_t player, const char **name,
+                              size_t *length);
+/* Never runs out of memory. */
+LB_API lb_status lb_names_remove(lb_names *names, uint64_t player);
+
 /* About the library */
 
 LB_API const char *lb_status_text(lb_status status);
