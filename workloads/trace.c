@@ -10,6 +10,7 @@ trace *trace_new(const char *name, board_rules rules)
         .batch = 1,
         .fill = g_array_new(FALSE, FALSE, sizeof(trace_op)),
         .ops = g_array_new(FALSE, FALSE, sizeof(trace_op)),
+        .undo = g_array_new(FALSE, FALSE, sizeof(trace_op)),
     };
     return self;
 }
@@ -19,5 +20,6 @@ void trace_free(trace *self)
     g_free(self->name);
     g_array_unref(self->fill);
     g_array_unref(self->ops);
+    g_array_unref(self->undo);
     g_free(self);
 }

@@ -43,13 +43,25 @@ typedef struct {
     size_t boards;
     size_t players; /* on one board, at its usual size */
     size_t batch;   /* above 1: runs of this many writes or ranks are one batch call */
-    GArray *fill;   /* trace_op: the untimed writes that make the starting boards */
-    GArray *ops;    /* trace_op: what is measured */
+    /* Any aligned run of this many operations has the trace's exact mix. 0: no such promise. */
+    size_t period;
+    /* Above 0: after at most this many operations, their twins in `undo` run, untimed. */
+    size_t window;
+    bool paired;        /* figures are for two operations together */
+    bool double_scores; /* the scores are doubles, mapped so as to keep their order */
+    GArray *fill;       /* trace_op: the untimed writes that make the starting boards */
+    GArray *ops;        /* trace_op: what is measured */
+    GArray *undo;       /* trace_op: with a window, what takes back each of `ops` */
 } trace;
 
 trace *trace_new(const char *name, board_rules rules);
 void trace_free(trace *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace, trace_free)
+
+static inline void trace_append(GArray *ops, trace_op op)
+{
+    g_array_append_val(ops, op);
+}
 
 static inline bool op_is_write(op_kind kind)
 {

@@ -13,12 +13,32 @@ typedef enum {
     CONTESTANT_PLUGIN
 } contestant_kind;
 
+/* The extra steps for a structure that lives in another process. Each takes `context`. */
+typedef struct {
+    const char *label;                            /* a note for its cells */
+    bool (*start)(void *context, GError **error); /* before any child starts; may be repeated */
+    void (*prepare)(void *context, bool double_scores); /* in the child, before it makes boards */
+    double (*busy_ns)(void *context); /* in the child: the server's own time so far, or NAN */
+    double (*bytes)(void *context);   /* in the child: its boards' memory, or NAN */
+    void (*sweep)(void *context);     /* after a child has ended, however it ended */
+} contestant_server;
+
+/* For an order that cannot count: looks up the player's score, then finds the entry by it. `self`
+ * is what the structure's create() made. */
+typedef lb_status (*contestant_search)(void *self, uint64_t player, int64_t *score);
+
 typedef struct {
     const char *name;
     contestant_kind kind;
     const struct lb_structure *structure; /* NULL when unavailable */
     void *context;                        /* for lb_create_with() */
     const char *unavailable;              /* why it cannot run here, or NULL */
+    contestant_search search;             /* NULL: a find is lb_score(), then lb_count_better() */
+    const contestant_server *server;      /* NULL: it runs in this process */
+    /* The kinds of operation (1 << op_kind) that take it O(N) or more. This only sizes the work:
+     * fewer of them are counted, and a board with such writes is filled in rank order. */
+    unsigned linear_ops;
+    bool top_n; /* meant to keep only the top of a board */
 } contestant;
 
 /* Every known contestant (const contestant *), in the order that reports show them. */

@@ -1,0 +1,92 @@
+#include "harness/contestants/contestant.h"
+
+#include "harness/contestants/noop.h"
+#include "workloads/failure.h"
+#include "workloads/trace.h"
+
+enum {
+    RANKING_OPS = 1 << OP_RANK | 1 << OP_FIND | 1 << OP_COUNT_BETTER | 1 << OP_AROUND,
+    ORDERED_READS = RANKING_OPS | 1 << OP_RANGE,
+    MOVING_OPS = 1 << OP_SET | 1 << OP_BEST | 1 << OP_ADD | 1 << OP_REMOVE,
+};
+
+/* What a library structure's vtable does not say. The others need no line here. */
+static const contestant traits[] = {
+    {.name = "treemap", .linear_ops = ORDERED_READS},
+    {.name = "heap", .linear_ops = ORDERED_READS, .top_n = true},
+    {.name = "lazy-array", .linear_ops = ORDERED_READS},
+    {.name = "sorted-array", .linear_ops = MOVING_OPS},
+};
+
+static const contestant *add(GPtrArray *all, const contestant *added)
+{
+    contestant *kept = g_memdup2(added, sizeof *added);
+    kept->name = g_intern_string(added->name);
+    g_ptr_array_add(all, kept);
+    return kept;
+}
+
+static void add_library_structure(GPtrArray *all, const char *name)
+{
+    contestant added = {.name = name};
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
+        if (g_str_equal(traits[i].name, name))
+            added = traits[i];
+    added.kind = CONTESTANT_LIBRARY;
+    added.structure = lb_find_structure(name);
+    add(all, &added);
+}
+
+static GPtrArray *registry(void)
+{
+    static GPtrArray *all;
+    if (all)
+        return all;
+    all = g_ptr_array_new();
+    for (size_t i = 0; lb_structure_name(i); i++)
+        add_library_structure(all, lb_structure_name(i));
+    add(all,
+        &(contestant){.name = "noop", .kind = CONTESTANT_BASELINE, .structure = &noop_structure});
+    return all;
+}
+
+const GPtrArray *contestants_all(void)
+{
+    return registry();
+}
+
+const contestant *contestant_find(const char *name, GError **error)
+{
+    const GPtrArray *all = registry();
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const contestant *candidate = all->pdata[i];
+        if (g_ascii_strcasecmp(candidate->name, name) == 0)
+            return candidate;
+        g_string_append_printf(known, "%s%s", i ? ", " : "", candidate->name);
+    }
+    fail_with(error, "unknown structure '%s'; there are %s", name, known->str);
+    return NULL;
+}
+
+GPtrArray *contestants_parse(const char *names, GError **error)
+{
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_auto(GStrv) parts = g_strsplit(*names ? names : " ", ",", -1);
+    for (char **part = parts; *part; part++) {
+        const contestant *found = contestant_find(g_strstrip(*part), error);
+        if (!found)
+            return NULL;
+        if (!g_ptr_array_find(chosen, found, NULL))
+            g_ptr_array_add(chosen, (gpointer)found);
+    }
+    return g_steal_pointer(&chosen);
+}
+
+const contestant *contestant_register(const contestant *added, GError **error)
+{
+    if (!contestant_find(added->name, NULL))
+        return add(registry(), added);
+    fail_with(error, "there is already a structure named '%s'", added->name);
+    return NULL;
+}
