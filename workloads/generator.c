@@ -119,6 +119,7 @@ static void generate_growth(trace *made, population *people)
     g_array_append_vals(made->ops, people->fill->data, people->fill->len);
     g_array_unref(made->fill);
     made->fill = g_array_new(FALSE, FALSE, sizeof(trace_op));
+    made->drains = true;
 
     g_autofree uint32_t *seats = population_shuffle(people, people->seats);
     for (size_t i = 0; i < people->seats; i++)

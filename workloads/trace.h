@@ -48,6 +48,7 @@ typedef struct {
     /* Above 0: after at most this many operations, their twins in `undo` run, untimed. */
     size_t window;
     bool paired;        /* figures are for two operations together */
+    bool drains; /* it ends by removing every player of a full board */
     bool double_scores; /* the scores are doubles, mapped so as to keep their order */
     GArray *fill;       /* trace_op: the untimed writes that make the starting boards */
     GArray *ops;        /* trace_op: what is measured */

@@ -1,6 +1,8 @@
 #include "harness/contestants/contestant.h"
 
+#include "harness/contestants/lockfree_skiplist.h"
 #include "harness/contestants/noop.h"
+#include "harness/contestants/peers/peers.h"
 #include "workloads/failure.h"
 #include "workloads/trace.h"
 
@@ -10,31 +12,33 @@ enum {
     MOVING_OPS = 1 << OP_SET | 1 << OP_BEST | 1 << OP_ADD | 1 << OP_REMOVE,
 };
 
-/* What a library structure's vtable does not say. The others need no line here. */
+/* What the harness knows of a structure beyond its vtable. Most need no line here. */
 static const contestant traits[] = {
     {.name = "treemap", .linear_ops = ORDERED_READS},
     {.name = "heap", .linear_ops = ORDERED_READS, .top_n = true},
     {.name = "lazy-array", .linear_ops = ORDERED_READS},
     {.name = "sorted-array", .linear_ops = MOVING_OPS},
+    {.name = "lockfree-skiplist", .linear_ops = ORDERED_READS},
+    {.name = "abseil-btree", .search = abseil_btree_find},
 };
 
 static const contestant *add(GPtrArray *all, const contestant *added)
 {
     contestant *kept = g_memdup2(added, sizeof *added);
     kept->name = g_intern_string(added->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
+        if (g_str_equal(traits[i].name, kept->name)) {
+            kept->linear_ops = traits[i].linear_ops;
+            kept->top_n = traits[i].top_n;
+            kept->search = traits[i].search;
+        }
     g_ptr_array_add(all, kept);
     return kept;
 }
 
-static void add_library_structure(GPtrArray *all, const char *name)
+static void add_structure(GPtrArray *all, contestant_kind kind, const struct lb_structure *structure)
 {
-    contestant added = {.name = name};
-    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
-        if (g_str_equal(traits[i].name, name))
-            added = traits[i];
-    added.kind = CONTESTANT_LIBRARY;
-    added.structure = lb_find_structure(name);
-    add(all, &added);
+    add(all, &(contestant){.name = structure->name, .kind = kind, .structure = structure});
 }
 
 static GPtrArray *registry(void)
@@ -44,9 +48,12 @@ static GPtrArray *registry(void)
         return all;
     all = g_ptr_array_new();
     for (size_t i = 0; lb_structure_name(i); i++)
-        add_library_structure(all, lb_structure_name(i));
-    add(all,
-        &(contestant){.name = "noop", .kind = CONTESTANT_BASELINE, .structure = &noop_structure});
+        add_structure(all, CONTESTANT_LIBRARY, lb_find_structure(lb_structure_name(i)));
+    add(all, &lockfree_skiplist_contestant);
+    add(all, &pbds_contestant);
+    add(all, &boost_ranked_contestant);
+    add(all, &abseil_btree_contestant);
+    add_structure(all, CONTESTANT_BASELINE, &noop_structure);
     return all;
 }
 

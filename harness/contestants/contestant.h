@@ -23,9 +23,8 @@ typedef struct {
     void (*sweep)(void *context);     /* after a child has ended, however it ended */
 } contestant_server;
 
-/* For an order that cannot count: looks up the player's score, then finds the entry by it. `self`
- * is what the structure's create() made. */
-typedef lb_status (*contestant_search)(void *self, uint64_t player, int64_t *score);
+/* For an order that cannot count: looks up the player's score, then finds the entry by it. */
+typedef lb_status (*contestant_search)(lb_board *board, uint64_t player, int64_t *score);
 
 typedef struct {
     const char *name;

@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t writes;
     uint64_t reads;
+    uint64_t entries;  /* every entry of every range, in a pass that folds them whole */
     uint64_t counts;   /* the positions that finds arrive at */
     unsigned statuses; /* 1 << lb_status, for each failure seen */
     unsigned turn;     /* picks the entry of a range that is folded */
@@ -28,20 +29,19 @@ static inline bool fold_status(tally *sums, uint64_t *sum, lb_status status)
     return false;
 }
 
-static inline void fold_entry(tally *sums, lb_entry entry)
+static inline void fold_entry(uint64_t *sum, lb_entry entry)
 {
-    fold(&sums->reads, entry.player + 3 * (uint64_t)entry.score);
+    fold(sum, entry.player + 3 * (uint64_t)entry.score);
 }
 
 /* Folding every entry costs more than reading it, so a timed pass folds one, in rotation. */
 static inline void fold_entries(tally *sums, const lb_entry *entries, size_t count, bool whole)
 {
     fold(&sums->reads, count);
-    if (whole)
-        for (size_t i = 0; i < count; i++)
-            fold_entry(sums, entries[i]);
-    else if (count)
-        fold_entry(sums, entries[(sums->turn += 0x9e3779b9U) * (uint64_t)count >> 32]);
+    if (count)
+        fold_entry(&sums->reads, entries[(sums->turn += 0x9e3779b9U) * (uint64_t)count >> 32]);
+    for (size_t i = 0; whole && i < count; i++)
+        fold_entry(&sums->entries, entries[i]);
 }
 
 /* Makes the operation's call and folds the answer. `out` has room for the entries it asks for. */
