@@ -1,8 +1,8 @@
 /* skiplist: a span skiplist beside a player map, the design of Redis's sorted set.
  *
- * Every node is on level 1, and a quarter of each level's nodes are on the next too. A link's span
- * is the number of ranks that it advances, so the spans on the way to a node add up to its rank.
- * Here 68 has rank 3 + 1 + 1:
+ * Every node is on level 1, and half of each level's nodes are on the next too. (Redis takes a
+ * quarter, which saves links but visits more nodes.) A link's span is the number of ranks that it
+ * advances, so the spans on the way to a node add up to its rank. Here 68 has rank 3 + 1 + 1:
  *
  *     head ------------3-----------> 20 ------------3-----------> 99
  *     head ------------3-----------> 20 -1-> 30 -------2--------> 99
@@ -10,46 +10,34 @@
  *
  * Invariants:
  *   1. The map leads to each player's node, and holds nobody else.
- *   2. Level 1 holds every node in rank order, and each level's nodes are on the level below.
+ *   2. Level 1 holds every node in rank order, and a node is on every level up to its height.
  *   3. A link's span is the difference between its nodes' ranks. A level's final link spans the
  *      nodes that remain.
- *   4. A link holds the key of the node that it leads to; a final link holds the highest key.
+ *   4. A link holds the key and the height of the node that it leads to.
  *   5. The top level in use has a node, unless it is level 1.
  *
  * Costs, expected: a write and a rank O(log N); a range of K entries O(log N + K), and O(K) from
- * the top. An update relinks the node that the player has, so it allocates nothing. */
+ * the top. An update relinks the node that the player has, so it allocates nothing.
+ *
+ * The code counts levels from 0. */
 #include "classic/skiplist.h"
-#include "registry.h"
 
-static const lb_skip_link final_link = {.next_key = INT64_MAX};
+/* In a large list, the nodes that reach no higher than this are too many to stay in the cache. */
+enum { COLD_LEVELS = 6 };
 
 /* On each level, the last node that precedes a standing, and its rank. The head's rank is 0. */
 typedef struct {
     lb_skip_node *nodes[LB_SKIPLIST_LEVELS];
-    size_t ranks[LB_SKIPLIST_LEVELS];
+    uint32_t ranks[LB_SKIPLIST_LEVELS];
 } path;
 
 /* A search under way. */
 typedef struct {
     lb_standing target;
     lb_skip_node *node;
-    size_t rank;
+    uint32_t rank;
     size_t levels_left;
 } cursor;
-
-static size_t node_size(size_t height)
-{
-    return sizeof(lb_skip_node) + height * sizeof(lb_skip_link);
-}
-
-static size_t draw_height(lb_skip_list *list)
-{
-    if (list->forced_height)
-        return list->forced_height;
-    uint64_t bits = lb_mix(list->random += 0x9e3779b97f4a7c15U);
-    uint64_t limit = (uint64_t)1 << 2 * (LB_SKIPLIST_LEVELS - 1);
-    return 1 + (size_t)__builtin_ctzll(bits | limit) / 2;
-}
 
 static cursor start_search(const lb_skip_list *list, lb_standing target)
 {
@@ -63,18 +51,18 @@ static bool leads_before(const lb_skip_link *link, lb_standing target)
     return link->next_key < target.key;
 }
 
-/* Moves to the search's next node and starts loading it, or returns false at the end. Records the
- * levels that it leaves in `trail`, unless that is NULL. */
-static inline bool advance(cursor *at, path *trail)
+/* Moves to the search's next node and starts loading it, or returns false once it is through
+ * `lowest_level`. Records the levels that it leaves in `trail`, unless that is NULL. */
+static inline bool advance(cursor *at, size_t lowest_level, path *trail)
 {
-    for (; at->levels_left; at->levels_left--) {
+    for (; at->levels_left > lowest_level; at->levels_left--) {
         size_t level = at->levels_left - 1;
         const lb_skip_link *link = &at->node->links[level];
         if (leads_before(link, at->target)) {
             at->rank += link->span;
             at->node = link->next;
             __builtin_prefetch(&at->node->links[level].span);
-            __builtin_prefetch(&at->node->links[level] - 1);
+            __builtin_prefetch(&at->node->links[level] - 2);
             return true;
         }
         if (trail) {
@@ -89,7 +77,7 @@ static inline bool advance(cursor *at, path *trail)
 static inline size_t search(const lb_skip_list *list, lb_standing target, path *trail)
 {
     cursor at = start_search(list, target);
-    while (advance(&at, trail))
+    while (advance(&at, 0, trail))
         continue;
     return at.rank;
 }
@@ -101,51 +89,68 @@ static void search_both(const lb_skip_list *list, lb_standing a, path *to_a, lb_
     cursor at_a = start_search(list, a);
     cursor at_b = start_search(list, b);
     while (at_a.levels_left || at_b.levels_left) {
-        advance(&at_a, to_a);
-        advance(&at_b, to_b);
+        advance(&at_a, 0, to_a);
+        advance(&at_b, 0, to_b);
     }
 }
 
-/* Links of the node's height split in two, and higher ones span one more:
+/* Makes `link` lead where `like` does. */
+static void redirect(lb_skip_link *link, lb_skip_link like, uint32_t span)
+{
+    like.span = span;
+    like.own_height = link->own_height;
+    *link = like;
+}
+
+/* Links up to the node's height split in two, and higher ones span one more:
  *
  *     a ---------5--------> c          a ---------6--------> c
- *     a ----3----> b                   a --2--> N --2--> b
+ *     a ----3----> b            ->     a --2--> N --2--> b
  */
-static void link_node(lb_skip_list *list, const path *trail, lb_skip_node *node, size_t height)
+static void link_node(lb_skip_list *list, const path *trail, lb_skip_node *node)
 {
-    size_t rank = trail->ranks[0] + 1;
+    uint32_t rank = trail->ranks[0] + 1;
+    size_t height = lb_skip_height(node);
+    lb_skip_link to_node = lb_skip_link_to(node);
     for (size_t level = 0; level < height; level++) {
         lb_skip_link *before = &trail->nodes[level]->links[level];
-        size_t span = rank - trail->ranks[level];
-        node->links[level] = *before;
-        node->links[level].span -= span - 1;
-        *before = (lb_skip_link){node, node->standing.key, span};
+        uint32_t span = rank - trail->ranks[level];
+        redirect(&node->links[level], *before, before->span + 1 - span);
+        redirect(before, to_node, span);
     }
     for (size_t level = height; level < list->height; level++)
         trail->nodes[level]->links[level].span++;
 }
 
-/* The reverse of link_node(). Returns the node's height. */
-static size_t unlink_node(lb_skip_list *list, const path *trail, const lb_skip_node *node)
+static void unlink_node(lb_skip_list *list, const path *trail, const lb_skip_node *node)
 {
-    size_t height = 0;
-    for (size_t level = 0; level < list->height; level++) {
+    size_t height = lb_skip_height(node);
+    for (size_t level = 0; level < height; level++) {
         lb_skip_link *before = &trail->nodes[level]->links[level];
-        size_t span = before->span - 1;
-        if (before->next == node) {
-            *before = node->links[height++];
-            span += before->span;
-        }
-        before->span = span;
+        redirect(before, node->links[level], before->span + node->links[level].span - 1);
     }
-    return height;
+    for (size_t level = height; level < list->height; level++)
+        trail->nodes[level]->links[level].span--;
 }
 
-static void move_node(lb_skip_list *list, lb_skip_node *node, lb_standing standing)
+void lb_skiplist_insert(lb_skip_list *list, lb_skip_node *node, size_t height)
+{
+    for (size_t level = 0; level < height; level++)
+        node->links[level].own_height = (uint16_t)height;
+    for (; list->height < height; list->height++) {
+        list->head->links[list->height] = LB_SKIPLIST_END;
+        list->head->links[list->height].span = (uint32_t)list->map.count;
+    }
+    path trail;
+    search(list, node->standing, &trail);
+    link_node(list, &trail, node);
+}
+
+void lb_skiplist_move(lb_skip_list *list, lb_skip_node *node, lb_standing standing)
 {
     path from, to;
     search_both(list, node->standing, &from, standing, &to);
-    size_t height = unlink_node(list, &from, node);
+    unlink_node(list, &from, node);
     /* The second path was found with the node still in its old place. */
     for (size_t level = 0; level < list->height; level++) {
         if (to.nodes[level] == node) {
@@ -156,96 +161,57 @@ static void move_node(lb_skip_list *list, lb_skip_node *node, lb_standing standi
         }
     }
     node->standing = standing;
-    link_node(list, &to, node, height);
+    link_node(list, &to, node);
 }
 
-static lb_status insert(lb_skip_list *list, uint64_t player, lb_standing standing)
+void lb_skiplist_erase(lb_skip_list *list, const lb_skip_node *node)
 {
-    if (!lb_map_reserve(&list->map))
-        return LB_NO_MEMORY;
-    size_t height = draw_height(list);
-    lb_skip_node *node = lb_allocate(list->setup, node_size(height), _Alignof(lb_skip_node));
-    if (!node)
-        return LB_NO_MEMORY;
-    node->player = player;
-    node->standing = standing;
-    for (; list->height < height; list->height++) {
-        list->head->links[list->height] = final_link;
-        list->head->links[list->height].span = list->map.count;
-    }
-    path trail;
-    search(list, standing, &trail);
-    link_node(list, &trail, node, height);
-    lb_map_add(&list->map, player)->node = node;
-    return LB_OK;
-}
-
-static lb_skip_node *find(const lb_skip_list *list, uint64_t player)
-{
-    const lb_slot *slot = lb_map_find(&list->map, player);
-    return slot ? slot->node : NULL;
-}
-
-static lb_status submit(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
-{
-    lb_skip_list *list = self;
-    lb_skip_node *node = find(list, player);
-    int64_t current = node ? lb_sort_key(list->setup, node->standing.key) : 0;
-    int64_t score;
-    lb_status status = lb_resolve(list->setup, node ? &current : NULL, value, mode, &score, change);
-    if (status != LB_OK || *change == LB_UNCHANGED)
-        return status;
-    lb_standing standing = lb_standing_of(list->setup, player, score, ++list->arrivals);
-    if (!node)
-        return insert(list, player, standing);
-    move_node(list, node, standing);
-    return LB_OK;
-}
-
-static lb_status remove_player(void *self, uint64_t player)
-{
-    lb_skip_list *list = self;
-    lb_slot *slot = lb_map_find(&list->map, player);
-    if (!slot)
-        return LB_NOT_FOUND;
-    lb_skip_node *node = slot->node;
     path trail;
     search(list, node->standing, &trail);
-    lb_release(list->setup, node, node_size(unlink_node(list, &trail, node)));
+    unlink_node(list, &trail, node);
     while (list->height > 1 && !list->head->links[list->height - 1].next)
         list->height--;
-    lb_map_remove(&list->map, slot);
-    return LB_OK;
 }
 
-static lb_status score_of(void *self, uint64_t player, int64_t *score)
+size_t lb_skiplist_count_preceding(const lb_skip_list *list, lb_standing standing)
 {
-    const lb_skip_list *list = self;
-    const lb_skip_node *node = find(list, player);
-    if (!node)
-        return LB_NOT_FOUND;
-    *score = lb_sort_key(list->setup, node->standing.key);
-    return LB_OK;
+    return search(list, standing, NULL);
 }
 
-static lb_status rank_of(void *self, uint64_t player, size_t *rank)
+/* A search's last steps miss the cache one after another. So while it comes down from the head, a
+ * walk goes up from the node N along highest links, and each takes half of those misses. They stop
+ * at the same node M:
+ *
+ *     head ----> a -----------------------> M          rank of N = rank of M - spans walked
+ *                          N -> b --------> M
+ */
+size_t lb_skiplist_rank(const lb_skip_list *list, lb_skip_node *node)
 {
-    const lb_skip_node *node = find(self, player);
-    if (!node)
-        return LB_NOT_FOUND;
-    *rank = 1 + search(self, node->standing, NULL);
-    return LB_OK;
+    cursor at = start_search(list, node->standing);
+    lb_skip_link to_node = lb_skip_link_to(node);
+    const lb_skip_link *link = &to_node;
+    size_t walked = 0;
+    size_t meeting = 0; /* the search ends on this level; the walk stays below it */
+    for (bool moved = true; moved;) {
+        if (at.levels_left > meeting)
+            meeting = link->next_height < at.levels_left ? link->next_height : at.levels_left - 1;
+        moved = link->next_height <= meeting;
+        if (moved) {
+            walked += link->span;
+            link = &link->next->links[link->next_height - 1];
+            __builtin_prefetch(link);
+            __builtin_prefetch(&link->span);
+        }
+        while (advance(&at, meeting, NULL)) {
+            moved = true;
+            if (at.levels_left <= COLD_LEVELS)
+                break;
+        }
+    }
+    return at.rank + at.node->links[meeting].span - (walked + link->span);
 }
 
-static lb_status count_better(void *self, int64_t score, size_t *count)
-{
-    const lb_skip_list *list = self;
-    *count = search(list, lb_first_standing_at(list->setup, score), NULL);
-    return LB_OK;
-}
-
-/* Rank 0 gives the head. */
-static const lb_skip_node *node_at(const lb_skip_list *list, size_t rank)
+const lb_skip_node *lb_skiplist_node_at(const lb_skip_list *list, size_t rank)
 {
     const lb_skip_node *node = list->head;
     for (size_t level = list->height - 1; rank;) {
@@ -259,81 +225,3 @@ static const lb_skip_node *node_at(const lb_skip_list *list, size_t rank)
     }
     return node;
 }
-
-static lb_status range(void *self, size_t first_rank, size_t count, lb_entry *restrict out,
-                       size_t *written)
-{
-    const lb_skip_list *list = self;
-    count = lb_clip(list->map.count, first_rank, count);
-    const lb_skip_node *node = count ? node_at(list, first_rank - 1) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        node = node->links[0].next;
-        out[i] = (lb_entry){node->player, lb_sort_key(list->setup, node->standing.key)};
-    }
-    *written = count;
-    return LB_OK;
-}
-
-static size_t count_players(void *self)
-{
-    const lb_skip_list *list = self;
-    return list->map.count;
-}
-
-static lb_status clear(void *self)
-{
-    lb_skip_list *list = self;
-    lb_skip_link *first = list->head->links;
-    for (lb_skip_node *node; (node = first[0].next);) {
-        size_t height = 0;
-        for (; height < list->height && first[height].next == node; height++)
-            first[height] = node->links[height];
-        lb_release(list->setup, node, node_size(height));
-    }
-    list->height = 1;
-    lb_map_clear(&list->map);
-    return LB_OK;
-}
-
-static lb_status create(const lb_setup *setup, void **self)
-{
-    lb_skip_list *list =
-        lb_allocate(setup, sizeof *list + node_size(LB_SKIPLIST_LEVELS), _Alignof(max_align_t));
-    if (!list)
-        return LB_NO_MEMORY;
-    *list = (lb_skip_list){
-        .setup = setup,
-        .map = lb_map_empty(setup, sizeof(lb_slot)),
-        .head = (lb_skip_node *)(list + 1),
-        .height = 1,
-        .random = lb_mix(setup->seed),
-    };
-    list->head->links[0] = final_link;
-    *self = list;
-    return LB_OK;
-}
-
-static void destroy(void *self)
-{
-    lb_skip_list *list = self;
-    clear(list);
-    lb_release(list->setup, list, sizeof *list + node_size(LB_SKIPLIST_LEVELS));
-}
-
-const struct lb_structure lb_skiplist = {
-    .size = sizeof lb_skiplist,
-    .name = "skiplist",
-    .summary = "Span skiplist plus player map, the Redis design",
-    .features = LB_HAS_EVERY_ORDER | LB_READS_IN_PARALLEL,
-    .create = create,
-    .destroy = destroy,
-    .clear = clear,
-    .count = count_players,
-    .submit = submit,
-    .remove = remove_player,
-    .score = score_of,
-    .rank = rank_of,
-    .count_better = count_better,
-    .range = range,
-    .check = lb_skiplist_check,
-};

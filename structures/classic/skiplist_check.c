@@ -7,30 +7,33 @@ typedef struct {
     size_t rank;
 } open_link;
 
-static const char *check_link(open_link open, size_t end_rank, int64_t end_key)
+static const char *check_link(open_link open, lb_skip_link expected, size_t end_rank)
 {
+    if (open.link->next != expected.next)
+        return "skiplist 2: a level skips a node of its height, or holds a lower one";
     if (open.link->span != end_rank - open.rank)
         return "skiplist 3: a span is wrong";
-    if (open.link->next_key != end_key)
-        return "skiplist 4: a link holds the wrong key";
+    if (open.link->next_key != expected.next_key || open.link->next_height != expected.next_height)
+        return "skiplist 4: a link holds the wrong key or height";
     return NULL;
 }
 
-static const char *check_node(const lb_skip_list *list, open_link *open, const lb_skip_node *node,
+static const char *check_node(const lb_skip_list *list, open_link *open, lb_skip_node *node,
                               size_t rank)
 {
     const lb_slot *slot = lb_map_find(&list->map, node->player);
     if (!slot || slot->node != node)
         return "skiplist 1: the map does not lead to a player's node";
-    const char *broken = NULL;
-    for (size_t level = 0; !broken && level < list->height && open[level].link->next == node;
-         level++) {
-        broken = check_link(open[level], rank, node->standing.key);
-        open[level] = (open_link){&node->links[level], rank};
-    }
     const lb_skip_node *next = node->links[0].next;
     if (next && !lb_precedes(node->standing, next->standing))
         return "skiplist 2: the nodes are out of order";
+    if (lb_skip_height(node) < 1 || lb_skip_height(node) > list->height)
+        return "skiplist 2: a node's height is not that of a level";
+    const char *broken = NULL;
+    for (size_t level = 0; !broken && level < lb_skip_height(node); level++) {
+        broken = check_link(open[level], lb_skip_link_to(node), rank);
+        open[level] = (open_link){&node->links[level], rank};
+    }
     return broken;
 }
 
@@ -51,7 +54,6 @@ const char *lb_skiplist_check(void *self)
     if (!broken && rank != list->map.count)
         return "skiplist 1: the map holds a player who has no node";
     for (size_t level = 0; !broken && level < list->height; level++)
-        broken = open[level].link->next ? "skiplist 2: a node is missing from a lower level"
-                                        : check_link(open[level], rank, INT64_MAX);
+        broken = check_link(open[level], LB_SKIPLIST_END, rank);
     return broken;
 }

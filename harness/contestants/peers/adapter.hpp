@@ -125,10 +125,10 @@ template <template <class> class Order, class Entry> struct board : any_board {
 
     template <class Iterator> void copy(Iterator from, size_t count, lb_entry *__restrict out) const
     {
-        for (size_t i = 0; i < count; i++) {
-            if (i)
-                ++from;
-            out[i] = {from->player, lb_sort_key(setup, from->key)};
+        for (lb_entry *end = out + count; out != end; ++from) {
+            *out++ = {from->player, lb_sort_key(setup, from->key)};
+            if (out == end) /* a step past the final entry may miss the cache */
+                break;
         }
     }
 
