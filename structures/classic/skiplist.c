@@ -109,6 +109,7 @@ static void redirect(lb_skip_link *link, lb_skip_link like, uint32_t span)
  */
 static void link_node(lb_skip_list *list, const path *trail, lb_skip_node *node)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): a search records every level, and there is one */
     uint32_t rank = trail->ranks[0] + 1;
     size_t height = lb_skip_height(node);
     lb_skip_link to_node = lb_skip_link_to(node);
@@ -153,6 +154,7 @@ void lb_skiplist_move(lb_skip_list *list, lb_skip_node *node, lb_standing standi
     unlink_node(list, &from, node);
     /* The second path was found with the node still in its old place. */
     for (size_t level = 0; level < list->height; level++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): a search records every level */
         if (to.nodes[level] == node) {
             to.nodes[level] = from.nodes[level];
             to.ranks[level] = from.ranks[level];

@@ -7,7 +7,10 @@
 
 /* A node's index in the pool. Node 0 is black, and stands for every missing child or parent. */
 typedef uint32_t lb_node_id;
-enum { LB_NIL, LB_TREE_MAX_PLAYERS = INT32_MAX };
+enum { LB_NIL };
+
+/* A red-black tree is at most twice as deep as a perfect one. */
+enum { LB_TREE_MAX_PLAYERS = INT32_MAX, LB_TREE_MAX_DEPTH = 2 * 31 };
 
 /* Better entries lie to the left. */
 typedef enum { LB_LEFT, LB_RIGHT } lb_side;

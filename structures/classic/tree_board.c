@@ -160,11 +160,19 @@ static lb_node_id node_at(const lb_tree *tree, size_t rank)
     }
 }
 
+/* Remembers the nodes that it passes on its way down, which is faster than climbing back. */
 static void copy_entries(const lb_tree *tree, lb_node_id id, size_t count, lb_entry *restrict out)
 {
+    const lb_tree_node *nodes = tree->nodes;
+    lb_node_id passed[LB_TREE_MAX_DEPTH];
+    size_t depth = 0;
     out[0] = entry_of(tree, id);
     for (size_t i = 1; i < count; i++) {
-        id = lb_tree_step(tree->nodes, id, LB_RIGHT);
+        for (lb_node_id next = nodes[id].child[LB_RIGHT]; next; next = nodes[next].child[LB_LEFT]) {
+            __builtin_prefetch(&nodes[nodes[next].child[LB_RIGHT]]);
+            passed[depth++] = next;
+        }
+        id = depth ? passed[--depth] : lb_tree_step(nodes, id, LB_RIGHT);
         out[i] = entry_of(tree, id);
     }
 }

@@ -1,9 +1,6 @@
 /* Checks the invariants that tree.c numbers, in one walk from left to right. */
 #include "classic/tree.h"
 
-/* By (4) and (5), twice the height of a perfect tree of LB_TREE_MAX_PLAYERS. */
-enum { MAX_DEPTH = 62 };
-
 typedef struct {
     const lb_tree *tree;
     lb_node_id previous;
@@ -36,7 +33,7 @@ static void visit(inspection *walk, lb_node_id id)
 static size_t check_subtree(inspection *walk, lb_node_id id, lb_node_id parent, size_t depth)
 {
     const lb_tree *tree = walk->tree;
-    if (!id || !holds(walk, depth <= MAX_DEPTH, "tree 5: the tree is too deep") ||
+    if (!id || !holds(walk, depth <= LB_TREE_MAX_DEPTH, "tree 5: the tree is too deep") ||
         !holds(walk, id <= tree->map.count && tree->nodes[id].parent == parent,
                "tree 3: a child names another parent"))
         return 0;
