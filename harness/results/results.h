@@ -109,9 +109,8 @@ json_t *results_to_json(const results *self);
 results *results_from_json(json_t *root, GError **error);
 /* A text field of `machine`, or NULL. */
 const char *results_machine_text(const results *self, const char *key);
-/* `text` starts at line `first_line` of `path`, which the error names. */
-results *results_parse(const char *text, size_t length, const char *path, size_t first_line,
-                       GError **error);
+/* `text` ends in a NUL. A fault in the JSON itself also sets `line`, unless that is NULL. */
+results *results_parse(const char *text, size_t length, int *line, GError **error);
 results *results_load(const char *path, GError **error);
 /* Replaces the file whole or not at all. Rounds the figures in `self` to the digits that the file
  * keeps, so that a report made after saving equals one made from the file. */

@@ -2,39 +2,40 @@
 #include "harness/results/results.h"
 
 #include "workloads/failure.h"
+#include "workloads/text_input.h"
 
-results *results_parse(const char *text, size_t length, const char *path, size_t first_line,
-                       GError **error)
+results *results_parse(const char *text, size_t length, int *line, GError **error)
 {
     json_error_t cause;
     json_auto_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &cause);
-    if (root) {
-        results *self = results_from_json(root, error);
-        if (!self)
-            g_prefix_error(error, "%s: ", path);
-        return self;
-    }
-    size_t line = first_line + (size_t)MAX(cause.line, 1) - 1;
-    if (length == 0) {
-        fail_with(error, "%s: the file is empty", path);
-    } else if (json_error_code(&cause) == json_error_premature_end_of_input ||
-               (text[0] == '{' && (size_t)cause.position >= length)) {
-        fail_with(error, "%s:%zu: truncated: the results end in the middle", path, line);
+    if (root)
+        return results_from_json(root, error);
+    if (line)
+        *line = cause.line;
+    char first = text[strspn(text, " \t\r\n")];
+    if (first == '\0') {
+        fail_with(error, "the file is empty");
+    } else if (first == '{' && (size_t)cause.position >= length) {
+        fail_with(error, "truncated: the results end in the middle");
     } else {
-        g_autofree char *printable = g_strescape(cause.text, "\"\\");
-        fail_with(error, "%s:%zu: not a rankbench results file: invalid JSON, %s", path, line,
-                  printable);
+        g_autofree char *shown = g_strescape(cause.text, "\"\\");
+        fail_with(error, "not a rankbench results file: invalid JSON, %s", shown);
     }
     return NULL;
 }
 
 results *results_load(const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
-    size_t length;
-    return g_file_get_contents(path, &text, &length, error)
-               ? results_parse(text, length, path, 1, error)
-               : NULL;
+    g_autoptr(GString) text = read_text_file(path, RESULTS_MAX_BYTES, error);
+    if (!text)
+        return NULL;
+    int line = 0;
+    results *self = results_parse(text->str, text->len, &line, error);
+    if (line > 0)
+        g_prefix_error(error, "%s:%d: ", path, line);
+    else if (!self)
+        g_prefix_error(error, "%s: ", path);
+    return self;
 }
 
 static double as_saved(double figure)
