@@ -5,6 +5,7 @@
 #include "leaderboard_structure.h"
 
 extern const struct lb_structure lb_btree;
+extern const struct lb_structure lb_btree_avx2; /* stands in for lb_btree where it can run */
 extern const struct lb_structure lb_skiplist;
 extern const struct lb_structure lb_rbtree;
 extern const struct lb_structure lb_treemap;

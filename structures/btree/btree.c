@@ -1,0 +1,42 @@
+/* A tree's life: created empty, planted by its first player, cleared, destroyed. */
+#include "map.h"
+#include "shape.h"
+
+lb_status lb_btree_create(const lb_setup *setup, void **self)
+{
+    btree *tree = lb_allocate(setup, sizeof *tree, alignof(btree));
+    if (!tree)
+        return LB_NO_MEMORY;
+    *tree = (btree){.setup = *setup};
+    *self = tree;
+    return LB_OK;
+}
+
+lb_status lb_btree_plant(btree *tree)
+{
+    if (lb_btree_create_map(tree) != LB_OK ||
+        lb_btree_new_leaf(tree, &tree->root_leaf_number) != LB_OK) {
+        lb_btree_clear(tree);
+        return LB_NO_MEMORY;
+    }
+    tree->root = record_of(tree, tree->root_leaf_number)->leaf;
+    return LB_OK;
+}
+
+lb_status lb_btree_clear(void *self)
+{
+    btree *tree = self;
+    if (tree->height)
+        lb_btree_release_inner(tree, tree->root);
+    lb_btree_release_leaves(tree);
+    lb_btree_release_map(tree);
+    *tree = (btree){.setup = tree->setup};
+    return LB_OK;
+}
+
+void lb_btree_destroy(void *self)
+{
+    btree *tree = self;
+    lb_btree_clear(tree);
+    lb_release(&tree->setup, tree, sizeof *tree);
+}

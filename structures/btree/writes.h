@@ -1,0 +1,229 @@
+/* The tree's writes, as far as they leave its shape alone. */
+#ifndef LB_BTREE_WRITES_H
+#define LB_BTREE_WRITES_H
+
+#include "search.h"
+#include "shape.h"
+
+/* The point in the order at which an entry arrives. Arriving after every equal score is arriving
+ * before the next key, which needs no look at the players. */
+LB_INLINE bound arrival_of(const btree *tree, int64_t key, uint64_t player)
+{
+    if (tree->setup.ties == LB_TIES_PLAYER)
+        return (bound){key, player};
+    return key == INT64_MAX ? GREATEST_BOUND : (bound){key + 1, 0};
+}
+
+/* Descends, and starts to load what position_for() will read. */
+LB_INLINE leaf_spot approach(const btree *tree, bound arrival)
+{
+    leaf_spot target = descend(tree, arrival);
+    prefetch_part(target.leaf, 0, offsetof(leaf, players));
+    return target;
+}
+
+LB_INLINE unsigned entries_in(const leaf *node)
+{
+    return CACHE_LINE - count_bits(free_slots(node));
+}
+
+LB_INLINE unsigned position_for(const btree *tree, const leaf *node, bound arrival)
+{
+    unsigned position = leaf_keys_below(node, arrival.key);
+    if (!arrival.player)
+        return position;
+    if (LB_RARELY(tree->setup.ties == LB_TIES_EARLIEST))
+        return entries_in(node); /* the greatest key, which has no next one */
+    /* When nobody stands at the position, any slot will do for the test. */
+    unsigned next = lowest_bit(slots_with(node, (int)position) | UINT64_C(1) << (LEAF_SLOTS - 1));
+    if (node->keys[next] == arrival.key)
+        position += leaf_ties_below(node, arrival);
+    return position;
+}
+
+LB_INLINE void step_ancestors(place at, int step)
+{
+    for (; at; at = parent_at(at)->place)
+        step_entries(at, step);
+}
+
+/* Returns the entry's address. */
+LB_INLINE uint32_t put_in(const btree *tree, leaf_spot target, bound entry, bound arrival)
+{
+    leaf *node = target.leaf;
+    unsigned slot = lowest_bit(free_slots(node));
+    int position = (int)position_for(tree, node, arrival);
+    step_positions_after(node, position - 1, 1);
+    fill_slot(node, slot, entry, position);
+    return address_of(leaf_number_at(tree, target.place), slot);
+}
+
+/* Returns whether the leaf is now sparse. */
+LB_INLINE bool take_out(const found_entry *found)
+{
+    leaf *node = found->leaf;
+    bool is_sparse = entries_in(node) <= LEAF_SPARSE;
+    step_positions_after(node, node->positions[found->slot], -1);
+    fill_slot(node, found->slot, GREATEST_BOUND, FREE_SLOT);
+    return is_sparse && found->place;
+}
+
+LB_INLINE bool is_full(const leaf *node)
+{
+    return lowest_bit(free_slots(node)) >= LEAF_SLOTS;
+}
+
+/* A write that must first change the tree's shape does that, and then starts again. */
+typedef enum { WRITTEN, TARGET_IS_FULL, MAP_IS_FULL } attempt;
+
+LB_INLINE attempt try_insert(btree *tree, probe search, leaf_spot target, bound entry)
+{
+    if (LB_RARELY(map_is_full(tree, search.segment)))
+        return MAP_IS_FULL;
+    if (LB_RARELY(is_full(target.leaf)))
+        return TARGET_IS_FULL;
+    step_ancestors(target.place, 1);
+    map_insert(search, put_in(tree, target, entry, arrival_of(tree, entry.key, entry.player)));
+    tree->players++;
+    return WRITTEN;
+}
+
+LB_INLINE attempt try_move(btree *tree, probe search, const found_entry *found, leaf_spot target,
+                           bound entry)
+{
+    if (LB_RARELY(is_full(target.leaf)) && target.leaf != found->leaf)
+        return TARGET_IS_FULL;
+    step_ancestors(target.place, 1);
+    step_ancestors(found->place, -1);
+    bool is_sparse = take_out(found);
+    map_write(search, found->word,
+              put_in(tree, target, entry, arrival_of(tree, entry.key, entry.player)));
+    if (LB_RARELY(is_sparse))
+        lb_btree_dissolve(tree, found->place);
+    return WRITTEN;
+}
+
+static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mode mode,
+                              lb_change *change);
+
+/* `target` is where the value belongs as a score, or has no leaf if that was not looked up. */
+LB_INLINE lb_status submit_at(btree *tree, probe search, leaf_spot target, uint64_t player,
+                              int64_t value, lb_mode mode, lb_change *change)
+{
+    const lb_setup *setup = &tree->setup;
+    found_entry found;
+    int64_t current = 0, score;
+    bool is_present = map_find(tree, search, player, &found);
+    if (is_present) {
+        __builtin_prefetch(found.leaf->positions);
+        if (mode == LB_ADD) /* a small step stays in the leaf */
+            prefetch_part(found.leaf, CACHE_LINE, offsetof(leaf, players));
+        current = lb_sort_key(setup, found.leaf->keys[found.slot]);
+    }
+    lb_status status = lb_resolve(setup, is_present ? &current : NULL, value, mode, &score, change);
+    if (status != LB_OK || *change == LB_UNCHANGED)
+        return status;
+
+    bound entry = {lb_sort_key(setup, score), player};
+    if (!target.leaf)
+        target = approach(tree, arrival_of(tree, entry.key, player));
+    attempt outcome = is_present ? try_move(tree, search, &found, target, entry)
+                                 : try_insert(tree, search, target, entry);
+    if (!LB_RARELY(outcome != WRITTEN))
+        return LB_OK;
+    status = outcome == MAP_IS_FULL ? lb_btree_grow_map(tree, search.segment)
+                                    : lb_btree_make_room(tree, target.place, entry.key);
+    return status == LB_OK ? btree_submit(tree, player, score, LB_SET, change) : status;
+}
+
+/* A set knows its new score at once, so the descent overlaps the map's cache miss. */
+LB_INLINE leaf_spot start_submit(const btree *tree, probe search, uint64_t player, int64_t value,
+                                 lb_mode mode)
+{
+    __builtin_prefetch(search.home);
+    if (mode != LB_SET)
+        return (leaf_spot){0};
+    return approach(tree, arrival_of(tree, lb_sort_key(&tree->setup, value), player));
+}
+
+static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mode mode,
+                              lb_change *change)
+{
+    btree *tree = self;
+    if (LB_RARELY(!tree->root) && lb_btree_plant(tree) != LB_OK)
+        return LB_NO_MEMORY;
+    probe search = probe_for(tree, player);
+    if (mode == LB_SET) /* a copy of the code without the other modes' branches */
+        return submit_at(tree, search, start_submit(tree, search, player, value, LB_SET), player,
+                         value, LB_SET, change);
+    return submit_at(tree, search, (leaf_spot){0}, player, value, mode, change);
+}
+
+LB_INLINE lb_status submit_stage(btree *tree, const lb_entry *entries, size_t count, lb_mode mode,
+                                 size_t *applied)
+{
+    probe searches[STAGE_WIDTH];
+    leaf_spot targets[STAGE_WIDTH];
+    for (size_t i = 0; i < count; i++) {
+        searches[i] = probe_for(tree, entries[i].player);
+        targets[i] = start_submit(tree, searches[i], entries[i].player, entries[i].score, mode);
+    }
+    for (size_t i = 0; i < count; i++) {
+        unsigned slot;
+        const leaf_record *record = likely_record(tree, searches[i], &slot);
+        if (record) {
+            __builtin_prefetch(record->leaf->positions);
+            __builtin_prefetch(&record->leaf->players[slot]);
+            __builtin_prefetch(&record->leaf->keys[slot]);
+            if (record->place)
+                __builtin_prefetch(group_at(record->place)->before);
+        }
+    }
+    uint32_t version = tree->shape_version;
+    for (size_t i = 0; i < count; i++, ++*applied) {
+        lb_change change;
+        lb_entry entry = entries[i];
+        lb_status status =
+            version == tree->shape_version
+                ? submit_at(tree, searches[i], targets[i], entry.player, entry.score, mode, &change)
+                : btree_submit(tree, entry.player, entry.score, mode, &change);
+        if (status != LB_OK)
+            return status;
+    }
+    return LB_OK;
+}
+
+static lb_status btree_submit_many(void *self, const lb_entry *entries, size_t count, lb_mode mode,
+                                   size_t *applied)
+{
+    btree *tree = self;
+    *applied = 0;
+    lb_status status = tree->root ? LB_OK : lb_btree_plant(tree);
+    while (status == LB_OK && *applied < count)
+        status = submit_stage(tree, entries + *applied, lb_clip(count, *applied + 1, STAGE_WIDTH),
+                              mode, applied);
+    return status;
+}
+
+static lb_status btree_remove(void *self, uint64_t player)
+{
+    btree *tree = self;
+    if (!tree->players)
+        return LB_NOT_FOUND;
+    probe search = probe_for(tree, player);
+    found_entry found;
+    if (!map_find(tree, search, player, &found))
+        return LB_NOT_FOUND;
+    if (--tree->players == 0)
+        return lb_btree_clear(tree);
+
+    map_erase(search, &found);
+    step_ancestors(found.place, -1);
+    if (LB_RARELY(take_out(&found)))
+        lb_btree_dissolve(tree, found.place);
+    if (LB_RARELY(map_is_sparse(tree, search.segment)))
+        lb_btree_shrink_map(tree, search.segment);
+    return LB_OK;
+}
+
+#endif
