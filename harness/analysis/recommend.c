@@ -1,12 +1,12 @@
 #include "harness/analysis/recommend.h"
 
-#include "workloads/quantity.h"
+#include "harness/analysis/noise.h"
+#include "harness/analysis/wording.h"
 
 #include <leaderboard_structure.h>
 
 /* A plain array slows down as fast as its board grows, so it must have much to spare. */
 static const double ample_headroom = 10;
-static const double least_real_slowdown = 1.05;
 static const double least_real_saving = 1.05;
 
 char *candidate_name(const cell *candidate)
@@ -36,28 +36,17 @@ static double time_of(const cell *candidate)
 
 double candidate_headroom(const cell *candidate, const game_needs *needs)
 {
-    return 1e9 / time_of(candidate) / needs->calls_per_second;
+    return cell_rate(candidate) / needs->calls_per_second;
 }
 
-static void add_reason(GString *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void add_reason(GString *reasons, const char *format, ...)
-{
-    if (reasons->len)
-        g_string_append(reasons, "; ");
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(reasons, format, arguments);
-    va_end(arguments);
-}
-
-static void check_limit(GString *reasons, const char *what, double measured, double limit,
+static void check_limit(GPtrArray *reasons, const char *what, double measured, double limit,
                         short_text (*format)(double))
 {
     if (limit > 0 && isnan(measured))
-        add_reason(reasons, "its %s could not be measured", what);
+        words_add(reasons, "its %s could not be measured", what);
     else if (limit > 0 && measured > limit)
-        add_reason(reasons, "%s is %s, over the %s allowed", what, format(measured).text,
-                   format(limit).text);
+        words_add(reasons, "%s is %s, over the %s allowed", what, format(measured).text,
+                  format(limit).text);
 }
 
 /* Every need that it fails, or NULL. */
@@ -67,24 +56,19 @@ static char *shortcomings(const cell *candidate, const game_needs *needs)
         return g_strjoin(": ", cell_status_names[candidate->status], candidate->reason, NULL);
     if (!cell_has(candidate, METRIC_TIME))
         return g_strdup("it was not timed");
-    GString *reasons = g_string_new(NULL);
+    g_autoptr(GPtrArray) reasons = words_new();
     if (needs->calls_per_second > 0 && candidate_headroom(candidate, needs) < 1)
-        add_reason(reasons, "serves %s calls a second, of the %s needed",
-                   format_count(1e9 / time_of(candidate)).text,
-                   format_count(needs->calls_per_second).text);
+        words_add(reasons, "serves %s calls a second, of the %s needed",
+                  format_count(cell_rate(candidate)).text,
+                  format_count(needs->calls_per_second).text);
     check_limit(reasons, "memory", candidate_bytes(candidate), needs->bytes, format_bytes);
     check_limit(reasons, "p99", candidate->metrics[METRIC_P99], needs->p99_ns, format_duration);
-    return g_string_free(reasons, reasons->len == 0);
+    return reasons->len ? words_join(reasons, "; ") : NULL;
 }
 
 static bool can_win(const loser *entrant)
 {
     return entrant->meets_needs && lb_find_structure(entrant->candidate->structure);
-}
-
-static bool is_as_fast(const cell *candidate, const cell *fastest)
-{
-    return time_of(candidate) < time_of(fastest) * least_real_slowdown;
 }
 
 static int closest_first(const void *left, const void *right)
@@ -109,7 +93,7 @@ static const cell *take_winner(GArray *entrants)
             continue;
         const cell *candidate = entrant->candidate;
         fastest = fastest ? fastest : candidate;
-        if (!winner || (is_as_fast(candidate, fastest) &&
+        if (!winner || (times_tie(candidate, fastest) &&
                         candidate_bytes(candidate) * least_real_saving < candidate_bytes(winner))) {
             winner = candidate;
             place = i;
@@ -122,22 +106,22 @@ static const cell *take_winner(GArray *entrants)
 
 static char *compare_with_winner(const cell *candidate, const cell *winner)
 {
-    GString *reasons = g_string_new(NULL);
+    g_autoptr(GPtrArray) reasons = words_new();
     if (!lb_find_structure(candidate->structure))
-        add_reason(reasons, "not in libleaderboard");
+        words_add(reasons, "not in libleaderboard");
     if (!winner)
-        return g_string_free(reasons, false);
+        return words_join(reasons, "; ");
     double slowdown = time_of(candidate) / time_of(winner);
-    if (!is_as_fast(candidate, winner))
-        add_reason(reasons, "%sx slower", format_count(slowdown).text);
-    else if (!is_as_fast(winner, candidate))
-        add_reason(reasons, "%sx faster", format_count(1 / slowdown).text);
+    if (times_tie(candidate, winner))
+        words_add(reasons, "no faster, within the noise");
+    else if (slowdown > 1)
+        words_add(reasons, "%s slower", format_ratio(slowdown).text);
     else
-        add_reason(reasons, "as fast, within the noise");
+        words_add(reasons, "%s faster", format_ratio(1 / slowdown).text);
     double growth = candidate_bytes(candidate) / candidate_bytes(winner);
     if (growth > least_real_saving && isfinite(growth))
-        add_reason(reasons, "%sx the memory", format_count(growth).text);
-    return g_string_free(reasons, false);
+        words_add(reasons, "%s the memory", format_ratio(growth).text);
+    return words_join(reasons, "; ");
 }
 
 static const cell *find_simplest(const GArray *entrants, const game_needs *needs)
@@ -205,7 +189,7 @@ void recommendation_print(const recommendation *self, FILE *stream)
     if (self->winner) {
         g_autofree char *name = candidate_name(self->winner);
         document_paragraph(page, "Recommendation: %s, at %s calls a second.", name,
-                           format_count(1e9 / time_of(self->winner)).text);
+                           format_count(cell_rate(self->winner)).text);
     } else {
         document_paragraph(page, "No recommendation: no library structure meets the needs.");
     }

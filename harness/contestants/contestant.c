@@ -3,6 +3,7 @@
 #include "harness/contestants/lockfree_skiplist.h"
 #include "harness/contestants/noop.h"
 #include "harness/contestants/peers/peers.h"
+#include "harness/contestants/redis/redis.h"
 #include "workloads/failure.h"
 #include "workloads/trace.h"
 
@@ -53,6 +54,7 @@ static GPtrArray *registry(void)
     add(all, &pbds_contestant);
     add(all, &boost_ranked_contestant);
     add(all, &abseil_btree_contestant);
+    add(all, redis_contestant());
     add_structure(all, CONTESTANT_BASELINE, &noop_structure);
     return all;
 }
