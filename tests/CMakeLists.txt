@@ -8,6 +8,7 @@ target_compile_definitions(test_support PUBLIC
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # tests/AREA/NAME_test.c becomes the program NAME_test and the test AREA/NAME, labelled AREA.
+# The target AREA_tests builds that folder's programs.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
 foreach(source IN LISTS programs)
   cmake_path(GET source STEM program)
@@ -15,6 +16,11 @@ foreach(source IN LISTS programs)
   string(REGEX REPLACE "_test\\.c$" "" name ${source})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
+  add_dependencies(${program} rankbench)
+  if(NOT TARGET ${area}_tests)
+    add_custom_target(${area}_tests)
+  endif()
+  add_dependencies(${area}_tests ${program})
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES LABELS ${area})
   if(area STREQUAL "structures")

@@ -47,7 +47,8 @@ const char *scratch_path(const char *name)
 const char *scratch_file(const char *name, const char *contents)
 {
     const char *path = scratch_path(name);
-    assert_true(g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    assert_true(
+        g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     return path;
 }
 
