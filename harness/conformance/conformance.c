@@ -67,25 +67,14 @@ static trial plan_trial(const conformance_plan *plan, size_t index)
                    (memory_kind)(memory % memory_kinds), script_generate(&shape)};
 }
 
-static void run_rounds(verdict *result, const void *context)
+static bool run_next_trial(verdict *result, const void *context)
 {
     const conformance_plan *plan = context;
-    for (size_t index = 0; index < ROUND || result->operations < plan->operations; index++) {
-        if (index == ROUND && !result->boards)
-            return;
-        result->trial_index = index;
-        trial next = plan_trial(plan, index);
-        if (!trial_run(&next, result))
-            return;
-        g_array_unref(next.calls);
-    }
-}
-
-static void pass_on_progress(uint64_t operations, const void *context)
-{
-    const conformance_plan *plan = context;
-    if (plan->on_progress)
-        plan->on_progress(operations, plan->listener);
+    trial next = plan_trial(plan, result->trials);
+    bool passed = trial_run(&next, result);
+    g_array_unref(next.calls);
+    return passed &&
+           (result->trials < ROUND || (result->boards && result->operations < plan->operations));
 }
 
 static void describe_calls(GString *text, const GArray *calls)
@@ -111,7 +100,7 @@ static char *describe_failure(const trial *failing, const verdict *result)
                           : failing->memory == MEMORY_COUNTED ? ", the caller's allocator)\n"
                                                               : ")\n");
     describe_calls(text, failing->calls);
-    if (result->stage == STAGE_DESTROYING)
+    if (result->is_destroying)
         g_string_append(text, "  lb_destroy()\n");
     g_string_append_printf(text, "  expected: %s\n  actual:   %s\n", result->expected,
                            result->actual);
@@ -120,15 +109,12 @@ static char *describe_failure(const trial *failing, const verdict *result)
 
 conformance_report conformance_run(const conformance_plan *plan)
 {
-    conformance_report report = {.verdict =
-                                     watchdog_run(&(watched_job){.body = run_rounds,
-                                                                 .context = plan,
-                                                                 .patience_ms = plan->patience_ms,
-                                                                 .on_progress = pass_on_progress})};
+    watched_job job = {run_next_trial, plan, plan->patience, plan->on_progress, plan->listener};
+    conformance_report report = {.verdict = watchdog_run(&job)};
     if (report.verdict.fault == FAULT_NONE)
         return report;
 
-    trial failing = plan_trial(plan, report.verdict.trial_index);
+    trial failing = plan_trial(plan, MAX(report.verdict.trials, 1) - 1);
     g_array_set_size(failing.calls, (guint)MIN(report.verdict.calls_started, failing.calls->len));
     shrink_trial(&failing, &report.verdict, plan->shrink_seconds);
     report.failure = describe_failure(&failing, &report.verdict);

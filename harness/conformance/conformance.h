@@ -10,9 +10,9 @@ typedef struct {
     uint64_t seed;
     size_t players;       /* on the largest board */
     uint64_t operations;  /* goes on for at least this many, after one round of every option */
-    unsigned patience_ms; /* a call that takes longer has hung */
+    double patience; /* seconds; a call that takes longer has hung */
     double shrink_seconds;
-    /* Optional; called many times a second. */
+    /* Optional; called after each board. */
     void (*on_progress)(uint64_t operations, void *listener);
     void *listener;
 } conformance_plan;

@@ -1,6 +1,7 @@
 #include "harness/conformance/script.h"
 
 #include "harness/conformance/draw.h"
+#include "harness/measure/child.h"
 
 enum {
     AUDITED_ALWAYS = 80, /* up to this size, the whole board is compared after each change */
@@ -119,6 +120,7 @@ static void finish_write(author *self, size_t first)
     uint64_t player = asked.calls->player;
     self->writes_since_audit += asked.count;
     ask_model(self->truth, asked, &self->ignored);
+child_heartbeat();
 
     size_t size = model_size(self->truth);
     if (size <= AUDITED_ALWAYS || (size <= MODEL_ALWAYS_SORTED && draw_one_in(&self->draw, 8)))

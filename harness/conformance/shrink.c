@@ -2,8 +2,13 @@
 
 #include "harness/conformance/watchdog.h"
 
+#include <stdio.h>
+
 /* A hang has been seen at length once; waiting as long for every candidate would take minutes. */
-enum { HANG_PATIENCE_MS = 150, PATIENCE_MS = 2000, MOST_RENUMBERED = 2000 };
+static const double hang_patience = 0.1;
+static const double patience = 2;
+
+enum { MOST_RENUMBERED = 2000 };
 
 typedef struct {
     trial *best;
@@ -11,9 +16,12 @@ typedef struct {
     gint64 deadline;
 } shrinker;
 
-static void run_trial(verdict *result, const void *candidate)
+/* Whatever the structure prints as it fails, it has printed once already. */
+static bool run_muted(verdict *result, const void *candidate)
 {
-    trial_run(candidate, result);
+    if (freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
+        trial_run(candidate, result);
+    return false;
 }
 
 static bool has_time(const shrinker *self)
@@ -34,10 +42,9 @@ static bool adopt_if_failing(shrinker *self, trial candidate)
     verdict result = {0};
     if (has_time(self))
         result = watchdog_run(&(watched_job){
-            .body = run_trial,
+            .step = run_muted,
             .context = &candidate,
-            .patience_ms = self->result->fault == FAULT_HANG ? HANG_PATIENCE_MS : PATIENCE_MS,
-            .is_muted = true});
+            .patience = self->result->fault == FAULT_HANG ? hang_patience : patience});
     if (result.fault != self->result->fault) {
         g_array_unref(candidate.calls);
         return false;
@@ -45,7 +52,7 @@ static bool adopt_if_failing(shrinker *self, trial candidate)
     g_array_unref(self->best->calls);
     g_array_set_size(candidate.calls, (guint)result.calls_started);
     *self->best = candidate;
-    self->result->stage = result.stage;
+    self->result->is_destroying = result.is_destroying;
     if (result.fault != FAULT_HANG) {
         memcpy(self->result->expected, result.expected, sizeof result.expected);
         memcpy(self->result->actual, result.actual, sizeof result.actual);

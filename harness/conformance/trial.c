@@ -2,8 +2,7 @@
 
 #include "harness/conformance/describe.h"
 #include "harness/conformance/ledger.h"
-
-#include <stdatomic.h>
+#include "harness/measure/child.h"
 
 /* Ends the refusals for a call that leaks on each failure, and so never gets further. */
 enum { MOST_ATTEMPTS = 200 };
@@ -80,8 +79,7 @@ static void consult(hearing *self, question *asked, size_t allowance)
         done = expect_excuse(self, *asked);
     else
         ask_model(self->truth, *asked, &self->expected);
-    if (is_unsupported)
-        self->result->unsupported_calls |= 1U << kind;
+    self->result->unsupported_calls[kind] += is_unsupported;
     *asked = ran_out ? (question){asked->calls + done, asked->count - done} : (question){0};
 }
 
@@ -126,13 +124,14 @@ static bool hear_calls(hearing *self)
     verdict *result = self->result;
     model_on_eviction(self->truth, answer_add_entry, &self->expected);
     lb_on_eviction(self->board, answer_add_entry, &self->actual);
-    result->stage = STAGE_CALLING;
     while (result->calls_started < self->plan->calls->len) {
         question asked = question_at(self->plan->calls, result->calls_started);
         result->calls_started += asked.count;
-        atomic_fetch_add_explicit(&result->operations, asked.count, memory_order_relaxed);
+        result->operations += asked.count;
+child_heartbeat();
         if (!hear_question(self, asked))
-            return false;
+ return false;
+ result->largest_board = MAX(result->largest_board, model_size(self->truth));
     }
     return true;
 }
@@ -160,7 +159,6 @@ static lb_status create_board(hearing *self)
 
 static bool hear_trial(hearing *self)
 {
-    self->result->stage = STAGE_CREATING;
     lb_status status = create_board(self);
     if (status != LB_OK) {
         self->result->unsupported_boards += status == LB_UNSUPPORTED;
@@ -171,7 +169,7 @@ static bool hear_trial(hearing *self)
     /* A board that went wrong is left alone: destroying it might only hide the first fault. */
     if (!hear_calls(self))
         return false;
-    self->result->stage = STAGE_DESTROYING;
+    self->result->is_destroying = true;
     lb_destroy(self->board);
     return memory_balances(self);
 }
@@ -184,13 +182,13 @@ bool trial_run(const trial *self, verdict *result)
                      .truth = model_new(&self->options),
                      .expected = answer_new(),
                      .actual = answer_new()};
-    result->calls_started = 0;
+    result->trials++;
+result->calls_started = 0;
+result->is_destroying = false;
     bool passed = hear_trial(&state);
     result->refused_allocations += state.memory->refusals;
-    if (passed) {
-        result->stage = STAGE_IDLE;
-        ledger_free(state.memory);
-    }
+    if (passed)
+ ledger_free(state.memory);
     model_free(state.truth);
     answer_clear(&state.expected);
     answer_clear(&state.actual);

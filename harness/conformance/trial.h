@@ -20,20 +20,21 @@ typedef struct {
 } trial;
 
 typedef enum { FAULT_NONE, FAULT_WRONG, FAULT_CRASH, FAULT_HANG } fault_kind;
-typedef enum { STAGE_IDLE, STAGE_CREATING, STAGE_CALLING, STAGE_DESTROYING } trial_stage;
+
 
 /* Holds no pointer, and is up to date before each call, so that it can outlive a crash. */
 typedef struct {
     /* Totals over every trial given this verdict. */
-    _Atomic uint64_t operations;
+    uint64_t operations;
+    size_t trials;
     size_t boards;
     size_t unsupported_boards;
     size_t refused_allocations;
-    unsigned unsupported_calls; /* a bit for each call_kind */
+    size_t unsupported_calls[CALL_KINDS];
+ size_t largest_board;
 
     /* The latest trial. */
-    size_t trial_index; /* for the caller to fill in */
-    _Atomic trial_stage stage;
+    bool is_destroying;
     size_t calls_started;
     fault_kind fault;
     char expected[400];

@@ -11,7 +11,9 @@ static void conforms(void **state)
     size_t players = g_str_equal(structure->name, "btree") ? 30000 : 1200;
     verdict result = assert_conforms(quick_plan(structure, players));
     assert_int_equal(result.unsupported_boards, 0);
-    assert_int_equal(result.unsupported_calls, 0);
+    for (call_kind kind = 0; kind < CALL_KINDS; kind++)
+ assert_int_equal(result.unsupported_calls[kind], 0);
+ assert_true(result.largest_board >= players / 2);
     assert_true(result.refused_allocations > 0);
     assert_non_null(structure->check);
 }

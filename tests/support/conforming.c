@@ -10,7 +10,7 @@ conformance_plan quick_plan(const struct lb_structure *structure, size_t players
     return (conformance_plan){.structure = structure,
                               .seed = test_seed(),
                               .players = players,
-                              .patience_ms = 20000,
+                              .patience = 20,
                               .shrink_seconds = 10};
 }
 
