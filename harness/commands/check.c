@@ -14,9 +14,9 @@
 
 enum {
     USUAL_PLAYERS = 20000,
-    SERVER_PLAYERS = 2000,   /* every call is a round trip */
+    SERVER_PLAYERS = 2000, /* every call is a round trip */
     LONG_RUN_PLAYERS = 400000,
-    MOST_PLAYERS = 2000000,  /* such a board's calls take about a gigabyte */
+    MOST_PLAYERS = 2000000,    /* such a board's calls take about a gigabyte */
     OPERATIONS_A_PLAYER = 250, /* leaves a long run time for many rounds */
     SHRINK_SECONDS = 10,
     PROGRESS_STEPS = 20

@@ -8,9 +8,9 @@ typedef struct {
     const struct lb_structure *structure;
     void *context; /* for lb_create_with() */
     uint64_t seed;
-    size_t players;       /* on the largest board */
-    uint64_t operations;  /* goes on for at least this many, after one round of every option */
-    double patience; /* seconds; a call that takes longer has hung */
+    size_t players;      /* on the largest board */
+    uint64_t operations; /* goes on for at least this many, after one round of every option */
+    double patience;     /* seconds; a call that takes longer has hung */
     double shrink_seconds;
     /* Optional; called after each board. */
     void (*on_progress)(uint64_t operations, void *listener);

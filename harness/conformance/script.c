@@ -120,7 +120,7 @@ static void finish_write(author *self, size_t first)
     uint64_t player = asked.calls->player;
     self->writes_since_audit += asked.count;
     ask_model(self->truth, asked, &self->ignored);
-child_heartbeat();
+    child_heartbeat();
 
     size_t size = model_size(self->truth);
     if (size <= AUDITED_ALWAYS || (size <= MODEL_ALWAYS_SORTED && draw_one_in(&self->draw, 8)))

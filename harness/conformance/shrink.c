@@ -36,11 +36,21 @@ static trial copy_of_best(const shrinker *self)
     return copy;
 }
 
+static bool differ(const trial *one, const trial *other)
+{
+    size_t size = one->calls->len * sizeof(call);
+    return one->memory != other->memory || one->options.sharing != other->options.sharing ||
+           one->options.capacity != other->options.capacity ||
+           one->options.lowest_first != other->options.lowest_first ||
+           one->options.ties != other->options.ties || one->calls->len != other->calls->len ||
+           (size && memcmp(one->calls->data, other->calls->data, size) != 0);
+}
+
 /* Takes the candidate's calls, whether or not it becomes the best. */
 static bool adopt_if_failing(shrinker *self, trial candidate)
 {
     verdict result = {0};
-    if (has_time(self))
+    if (has_time(self) && differ(&candidate, self->best))
         result = watchdog_run(&(watched_job){
             .step = run_muted,
             .context = &candidate,

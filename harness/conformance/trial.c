@@ -128,10 +128,10 @@ static bool hear_calls(hearing *self)
         question asked = question_at(self->plan->calls, result->calls_started);
         result->calls_started += asked.count;
         result->operations += asked.count;
-child_heartbeat();
+        child_heartbeat();
         if (!hear_question(self, asked))
- return false;
- result->largest_board = MAX(result->largest_board, model_size(self->truth));
+            return false;
+        result->largest_board = MAX(result->largest_board, model_size(self->truth));
     }
     return true;
 }
@@ -183,12 +183,12 @@ bool trial_run(const trial *self, verdict *result)
                      .expected = answer_new(),
                      .actual = answer_new()};
     result->trials++;
-result->calls_started = 0;
-result->is_destroying = false;
+    result->calls_started = 0;
+    result->is_destroying = false;
     bool passed = hear_trial(&state);
     result->refused_allocations += state.memory->refusals;
     if (passed)
- ledger_free(state.memory);
+        ledger_free(state.memory);
     model_free(state.truth);
     answer_clear(&state.expected);
     answer_clear(&state.actual);

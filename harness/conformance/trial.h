@@ -21,7 +21,6 @@ typedef struct {
 
 typedef enum { FAULT_NONE, FAULT_WRONG, FAULT_CRASH, FAULT_HANG } fault_kind;
 
-
 /* Holds no pointer, and is up to date before each call, so that it can outlive a crash. */
 typedef struct {
     /* Totals over every trial given this verdict. */
@@ -31,7 +30,7 @@ typedef struct {
     size_t unsupported_boards;
     size_t refused_allocations;
     size_t unsupported_calls[CALL_KINDS];
- size_t largest_board;
+    size_t largest_board;
 
     /* The latest trial. */
     bool is_destroying;

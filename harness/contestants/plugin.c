@@ -17,10 +17,10 @@ static const char *missing_method(const struct lb_structure *structure)
     const struct {
         const char *name;
         bool is_present;
-    } required[] = {
-        {"create", structure->create}, {"destroy", structure->destroy}, {"clear", structure->clear},
-        {"count", structure->count},   {"submit", structure->submit},   {"remove", structure->remove},
-        {"score", structure->score}};
+    } required[] = {{"create", structure->create}, {"destroy", structure->destroy},
+                    {"clear", structure->clear},   {"count", structure->count},
+                    {"submit", structure->submit}, {"remove", structure->remove},
+                    {"score", structure->score}};
     for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
         if (!required[i].is_present)
             return required[i].name;
@@ -32,15 +32,17 @@ static bool validate(const struct lb_structure *structure, GError **error)
     if (!structure)
         return fail_with(error, "lb_plugin() returned NULL");
     if (structure->size < sizeof *structure)
-        return fail_with(error, "its vtable's size is %zu, not %zu; set .size = sizeof(struct lb_structure)",
-                         structure->size, sizeof *structure);
+        return fail_with(
+            error, "its vtable's size is %zu, not %zu; set .size = sizeof(struct lb_structure)",
+            structure->size, sizeof *structure);
     const char *name = structure->name;
     if (!name || !*name || strlen(name) > LONGEST_NAME || !g_utf8_validate(name, -1, NULL))
         return fail_with(error, "its .name must be 1 to %d bytes of UTF-8", LONGEST_NAME);
     if (missing_method(structure))
         return fail_with(error, "it lacks the required method .%s", missing_method(structure));
     if (!(structure->features & (LB_HAS_TIES_EARLIEST | LB_HAS_TIES_PLAYER)))
-        return fail_with(error, "its .features has neither LB_HAS_TIES_EARLIEST nor LB_HAS_TIES_PLAYER");
+        return fail_with(error,
+                         "its .features has neither LB_HAS_TIES_EARLIEST nor LB_HAS_TIES_PLAYER");
     return true;
 }
 
@@ -79,7 +81,8 @@ static bool is_safe_to_open(const char *path, GError **error)
     g_autoptr(child) scout = child_start(try_opening, (void *)path);
     if (child_receive(scout, &(char){0}, 1, PATIENCE_SECONDS))
         return true;
-    g_set_error(error, plugin_crash_quark(), 0, "it failed while loading: %s", child_failure(scout));
+    g_set_error(error, plugin_crash_quark(), 0, "it failed while loading: %s",
+                child_failure(scout));
     return false;
 }
 

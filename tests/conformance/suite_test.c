@@ -66,7 +66,8 @@ static void the_ledger_aligns_no_better_than_asked(void **state)
     (void)state;
     g_autoptr(ledger) memory = ledger_new();
     for (size_t alignment = 1; alignment <= 4096; alignment *= 2)
-        assert_int_equal((uintptr_t)memory->allocator.allocate(memory, 10, alignment) % (2 * alignment),
+        assert_int_equal((uintptr_t)memory->allocator.allocate(memory, 10, alignment) %
+                             (2 * alignment),
                          alignment);
     assert_null(memory->misuse);
     memory->allocator.release(memory, &(char){0}, 1);

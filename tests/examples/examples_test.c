@@ -30,8 +30,8 @@ static void the_example_plugin_is_short_and_conforms(void **state)
     g_auto(GStrv) lines = g_strsplit(g_strchomp(source), "\n", -1);
     assert_in_range(g_strv_length(lines), 1, 99);
 
-    g_auto(outcome) result = run_program("env", "--chdir", (PLUGINS), (RANKBENCH), "check", "--plugin",
-                                         "example_plugin.so", "--players", "500");
+    g_auto(outcome) result = run_program("env", "--chdir", (PLUGINS), (RANKBENCH), "check",
+                                         "--plugin", "example_plugin.so", "--players", "500");
     assert_int_equal(result.status, 0);
     assert_contains(result.out, "my-list: ok");
     assert_contains(result.out, "unsupported: LB_TIES_EARLIEST, lb_count_better");
@@ -50,10 +50,12 @@ static void check_catches_an_off_by_one_rank(void **state)
                                 "  actual:   LB_OK, rank 0\n");
 }
 
-static void assert_rank_cell(const char *plugin, const char *name, int exit_status, const char *status)
+static void assert_rank_cell(const char *plugin, const char *name, int exit_status,
+                             const char *status)
 {
-    g_auto(outcome) result = run_rankbench("run", "--plugin", plugin, "--structure", name, "--workload", "rank",
-                                           "--players", "100", "--out", scratch_path(status));
+    g_auto(outcome) result =
+        run_rankbench("run", "--plugin", plugin, "--structure", name, "--workload", "rank",
+                      "--players", "100", "--out", scratch_path(status));
     assert_int_equal(result.status, exit_status);
     g_autofree char *path = g_build_filename(scratch_path(status), "results.json", NULL);
     json_t *results = json_load_file(path, 0, NULL);

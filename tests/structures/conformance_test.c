@@ -12,8 +12,8 @@ static void conforms(void **state)
     verdict result = assert_conforms(quick_plan(structure, players));
     assert_int_equal(result.unsupported_boards, 0);
     for (call_kind kind = 0; kind < CALL_KINDS; kind++)
- assert_int_equal(result.unsupported_calls[kind], 0);
- assert_true(result.largest_board >= players / 2);
+        assert_int_equal(result.unsupported_calls[kind], 0);
+    assert_true(result.largest_board >= players / 2);
     assert_true(result.refused_allocations > 0);
     assert_non_null(structure->check);
 }

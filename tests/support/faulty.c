@@ -85,7 +85,8 @@ static lb_status remove_player(void *self, uint64_t player)
 static lb_status rank(void *self, uint64_t player, size_t *result)
 {
     lb_status status = sound->rank(self, player, result);
-    bool is_off = has("off-by-one") || (has("wrong-when-large") && sound->count(self) > LARGE_BOARD);
+    bool is_off =
+        has("off-by-one") || (has("wrong-when-large") && sound->count(self) > LARGE_BOARD);
     if (status == LB_OK && is_off)
         --*result;
     return status;
