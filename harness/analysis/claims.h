@@ -10,11 +10,16 @@ extern const char *const verdict_names[VERDICTS];
 
 enum { MOST_PROBES = 8 };
 
+/* The columns of the complexity table. */
+#define OPERATION_UPDATE "Update"
+#define OPERATION_RANK "Rank"
+#define OPERATION_TOP "Top-N"
+
 typedef struct claim claim;
 
 typedef struct {
     const char *id;
-    const char *subject, *operation; /* in the complexity table: its row and its column */
+    const char *subject, *operation; /* a few words; in the complexity table, row and column */
     const char *statement;
     const char *rule;
     void (*judge)(claim *self, const survey *cells);

@@ -15,14 +15,6 @@ static growth steepest(const claim *self, char variable)
     return worst;
 }
 
-static short_text outcome_of(const sweep *self)
-{
-    short_text result = format_growth(self->fitted, self->variable);
-    if (sweep_lack(self))
-        g_strlcpy(result.text, sweep_lack(self), sizeof result.text);
-    return result;
-}
-
 /* Groups the deciding sweeps by what they showed: "O(1) for a and b; not run for c." */
 static void describe_sweeps(claim *self)
 {
@@ -30,7 +22,7 @@ static void describe_sweeps(claim *self)
         const sweep *each = self->sweeps->pdata[i];
         if (each->probe->beside)
             continue;
-        words_add(self->measured, "%s", outcome_of(each).text);
+        words_add(self->measured, "%s", sweep_outcome(each).text);
         self->attempted |= each->cells >= FIT_FEWEST_SIZES;
     }
     g_autoptr(GPtrArray) groups = words_new();
@@ -39,7 +31,7 @@ static void describe_sweeps(claim *self)
         for (guint k = 0; k < self->sweeps->len; k++) {
             const sweep *each = self->sweeps->pdata[k];
             if (!each->probe->beside &&
-                g_str_equal(outcome_of(each).text, self->measured->pdata[i]))
+                g_str_equal(sweep_outcome(each).text, self->measured->pdata[i]))
                 words_add(titles, "%s", each->title);
         }
         g_autofree char *list = words_list(titles);

@@ -242,14 +242,19 @@ const cell *contest_best(const contest *self, metric which, structure_role roles
     return best;
 }
 
-const contest *task_headline(const task *self, metric which)
+const contest *task_headline_among(const task *self, metric which, structure_role roles)
 {
     const contest *chosen = NULL;
     for (guint i = 0; self && i < self->contests->len; i++)
-        if (contest_best(self->contests->pdata[i], which, ROLES_COMPETING) &&
+        if (contest_best(self->contests->pdata[i], which, roles) &&
             !(chosen && chosen->players == HEADLINE_PLAYERS))
             chosen = self->contests->pdata[i];
     return chosen;
+}
+
+const contest *task_headline(const task *self, metric which)
+{
+    return task_headline_among(self, which, ROLES_COMPETING);
 }
 
 GPtrArray *contest_winners(const contest *self, structure_role roles)
@@ -263,6 +268,14 @@ GPtrArray *contest_winners(const contest *self, structure_role roles)
             g_ptr_array_add(winners, each);
     }
     return winners;
+}
+
+GPtrArray *survey_contests(const survey *self)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < self->tasks->len; i++)
+        g_ptr_array_extend(all, ((const task *)self->tasks->pdata[i])->contests, NULL, NULL);
+    return all;
 }
 
 /* How many structures entered, whatever became of them. */

@@ -70,9 +70,12 @@ const cell *contest_best(const contest *self, metric which, structure_role roles
 /* The contest that stands for a task: at the headline size, or else the largest with that figure.
  */
 const contest *task_headline(const task *self, metric which);
+const contest *task_headline_among(const task *self, metric which, structure_role roles);
 
 /* The fastest cell among those roles and all that tie with it. Free the array. */
 GPtrArray *contest_winners(const contest *self, structure_role roles);
+/* Every contest, task by task. Free the array. */
+GPtrArray *survey_contests(const survey *self);
 /* The tasks that most structures were timed on. Free the array. */
 GPtrArray *survey_main_tasks(const survey *self);
 

@@ -113,3 +113,11 @@ const char *sweep_lack(const sweep *self)
         return "counted at too few sizes";
     return self->fitted.most - self->fitted.least == ORDERS - 1 ? "no order fits" : NULL;
 }
+
+short_text sweep_outcome(const sweep *self)
+{
+    short_text result = format_growth(self->fitted, self->variable);
+    if (sweep_lack(self))
+        g_strlcpy(result.text, sweep_lack(self), sizeof result.text);
+    return result;
+}

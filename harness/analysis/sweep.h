@@ -30,5 +30,7 @@ void sweep_free(sweep *self);
 
 /* Why it has no fitted order, or NULL if it has one. */
 const char *sweep_lack(const sweep *self);
+/* Its fitted order, or why it has none. */
+short_text sweep_outcome(const sweep *self);
 
 #endif

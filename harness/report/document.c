@@ -140,3 +140,12 @@ void document_table(document *self, const table *rows)
     else
         table_write_terminal(rows, out);
 }
+
+void document_folded_table(document *self, const char *summary, const table *rows)
+{
+    if (table_rows(rows) == 0)
+        return;
+    document_fold(self, summary);
+    document_table(self, rows);
+    document_unfold(self);
+}

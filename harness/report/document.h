@@ -31,5 +31,6 @@ void document_fold(document *self, const char *summary);
 void document_unfold(document *self);
 /* A table without rows writes nothing. */
 void document_table(document *self, const table *rows);
+void document_folded_table(document *self, const char *summary, const table *rows);
 
 #endif

@@ -7,6 +7,9 @@
 /* The complexity table, the ratio grid and whatever else the cells allow. Free it. */
 char *report_summary(const results *run);
 
+/* The text of REPORT.md, which links to plots in `plot_folder`. Free it. */
+char *report_markdown(const results *run, const char *plot_folder);
+
 /* Writes REPORT.md, report.html and plots/ into `folder`, which it creates. Without gnuplot it
  * says so on standard error and writes the rest. */
 bool report_write(const results *run, const char *folder, GError **error);

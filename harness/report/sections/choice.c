@@ -1,0 +1,216 @@
+/* Which structure wins, at which sizes, and where the default loses. */
+#include "harness/analysis/noise.h"
+#include "harness/report/page.h"
+
+static bool has_rivals(const contest *self)
+{
+    unsigned usable = 0;
+    for (guint i = 0; i < self->cells->len; i++)
+        usable += (role_of(((const cell *)self->cells->pdata[i])->structure) & ROLES_USABLE) != 0;
+    return usable > 1 && contest_best(self, METRIC_TIME, ROLES_USABLE);
+}
+
+static char *winners_text(const contest *self, structure_role roles)
+{
+    g_autoptr(GPtrArray) winners = contest_winners(self, roles);
+    g_autofree char *names = structure_list(winners);
+    return g_strconcat(names, winners->len > 1 ? " (tie)" : "", NULL);
+}
+
+static bool wins(const contest *self, const char *structure)
+{
+    const cell *entered = contest_cell(self, structure);
+    return cell_has(entered, METRIC_TIME) && (role_of(structure) & ROLES_USABLE) &&
+           times_tie(entered, contest_best(self, METRIC_TIME, ROLES_USABLE));
+}
+
+static unsigned count_wins(const GPtrArray *contests, const char *structure)
+{
+    unsigned count = 0;
+    for (guint i = 0; i < contests->len; i++)
+        count += wins(contests->pdata[i], structure);
+    return count;
+}
+
+static void write_exceptions(page *self, const GPtrArray *contests, const char *leader)
+{
+    g_autoptr(GPtrArray) exceptions = words_new();
+    for (guint i = 0; i < contests->len; i++) {
+        const contest *each = contests->pdata[i];
+        const cell *best = contest_best(each, METRIC_TIME, ROLES_USABLE);
+        const cell *ours = contest_cell(each, leader);
+        if (wins(each, leader))
+            continue;
+        if (isnan(time_ratio(ours, best)))
+            words_add(exceptions, "%s wins %s", best->structure, each->task->title);
+        else
+            words_add(exceptions, "%s is %s as fast on %s", best->structure,
+                      format_ratio(time_ratio(ours, best)).text, each->task->title);
+    }
+    g_autofree char *text = words_join(exceptions, "; ");
+    if (exceptions->len > 0)
+        document_item(self->out, "The exceptions:", "%s.", text);
+}
+
+static void write_leaders(page *self, const GPtrArray *contests)
+{
+    g_autoptr(GPtrArray) leaders = words_new();
+    unsigned most = 0;
+    for (guint i = 0; i < self->cells->structures->len; i++) {
+        const char *structure = self->cells->structures->pdata[i];
+        unsigned count = count_wins(contests, structure);
+        if (count > most)
+            g_ptr_array_set_size(leaders, 0);
+        most = MAX(most, count);
+        if (count == most)
+            words_add(leaders, "%s", structure);
+    }
+    g_autofree char *names = words_join(leaders, " or ");
+    g_autofree char *lead = g_strdup_printf("Use %s.", names);
+    const char *subject = leaders->len > 1 ? "Each" : "It";
+    if (contests->len == 1)
+        document_item(self->out, lead, "%s is the fastest, or tied for it, on %s.", subject,
+                      ((const contest *)contests->pdata[0])->title);
+    else
+        document_item(self->out, lead,
+                      "%s is the fastest, or tied for it, on %u of the %u workloads and scenarios "
+                      "in the grid below.",
+                      subject, most, contests->len);
+    if (leaders->len == 1)
+        write_exceptions(self, contests, leaders->pdata[0]);
+}
+
+static void add_choice(table *rows, const contest *shown)
+{
+    if (!shown || !has_rivals(shown))
+        return;
+    const cell *best = contest_best(shown, METRIC_TIME, ROLES_USABLE), *next = NULL;
+    for (guint i = 0; i < shown->cells->len; i++) {
+        const cell *each = shown->cells->pdata[i];
+        if (cell_has(each, METRIC_TIME) && (role_of(each->structure) & ROLES_USABLE) &&
+            !times_tie(each, best) && (!next || time_ratio(each, next) < 1))
+            next = each;
+    }
+    g_autofree char *winners = winners_text(shown, ROLES_USABLE);
+    table_add(rows, "%s", shown->task->title);
+    table_add(rows, "%s", format_players(shown->players).text);
+    table_add(rows, "%s", winners);
+    table_stress(rows);
+    table_add(rows, "%s", format_cell(best, METRIC_TIME).text);
+    if (isnan(time_ratio(next, best)))
+        table_add(rows, "%s", "");
+    else
+        table_add(rows, "%s, %s as long", next->structure, format_ratio(time_ratio(next, best)).text);
+}
+
+void section_choice(page *self)
+{
+    g_autoptr(GPtrArray) contests = page_headlines(self, METRIC_TIME);
+    for (guint i = contests->len; i-- > 0;)
+        if (!has_rivals(contests->pdata[i]))
+            g_ptr_array_remove_index(contests, i);
+    document_heading(self->out, 2, "Which structure to use");
+    if (contests->len == 0) {
+        document_paragraph(self->out, "This run timed no two of the library's structures or "
+                                      "plug-ins side by side, so it recommends none.");
+        return;
+    }
+    write_leaders(self, contests);
+
+    g_autoptr(table) rows = table_new("Workload", ">Players", "Use", ">Time", "Next best", NULL);
+    const task *typical = page_typical_task(self, METRIC_TIME);
+    for (guint i = 0; i < typical->contests->len; i++)
+        add_choice(rows, typical->contests->pdata[i]);
+    for (guint i = 0; i < contests->len; i++) {
+        const contest *each = contests->pdata[i];
+        if (each->task->is_scenario && each->task != typical)
+            add_choice(rows, each);
+    }
+    document_table(self->out, rows);
+    document_paragraph(self->out, "Times are for one operation on one thread. To measure your own "
+                                  "game on your own machine, run rankbench choose.");
+}
+
+/* "10 to 100: heap; 1k to 1M: btree". Returns how many sizes were timed. */
+static unsigned list_reigns(const task *self, GPtrArray *reigns)
+{
+    g_autofree char *reigning = NULL;
+    size_t since = 0;
+    unsigned sizes = 0;
+    for (guint i = 0; i < self->contests->len; i++) {
+        const contest *each = self->contests->pdata[i];
+        if (!has_rivals(each))
+            continue;
+        sizes++;
+        char *winners = winners_text(each, ROLES_USABLE);
+        if (g_strcmp0(winners, reigning) == 0)
+            g_ptr_array_set_size(reigns, (int)reigns->len - 1);
+        else
+            since = each->players;
+        g_free(reigning);
+        reigning = winners;
+        words_add(reigns, "%s: %s", format_sizes(since, each->players).text, reigning);
+    }
+    return sizes;
+}
+
+static void add_losses(table *rows, const task *self)
+{
+    g_autoptr(GPtrArray) sizes = words_new();
+    g_autoptr(GPtrArray) victors = words_new();
+    const cell *worst = NULL;
+    double worst_ratio = 0;
+    for (guint i = 0; i < self->contests->len; i++) {
+        const contest *each = self->contests->pdata[i];
+        const cell *ours = contest_cell(each, DEFAULT_STRUCTURE);
+        const cell *best = contest_best(each, METRIC_TIME, ROLES_COMPETING);
+        if (isnan(time_ratio(ours, best)) || times_tie(ours, best))
+            continue;
+        words_add(sizes, "%s", format_players(each->players).text);
+        words_add(victors, "%s", best->structure);
+        if (time_ratio(ours, best) > worst_ratio) {
+            worst = best;
+            worst_ratio = time_ratio(ours, best);
+        }
+    }
+    if (!worst)
+        return;
+    g_autofree char *where = words_join(sizes, ", ");
+    g_autofree char *who = words_join(victors, ", ");
+    table_add(rows, "%s", self->title);
+    table_add(rows, "%s", where);
+    table_add(rows, "%s", who);
+    table_add(rows, "%s as long as %s at %s", format_ratio(worst_ratio).text, worst->structure,
+              format_players(worst->players).text);
+}
+
+void section_crossovers(page *self)
+{
+    g_autoptr(table) winners = table_new("Workload", "Players and the fastest structure", NULL);
+    for (guint i = 0; i < self->main_tasks->len; i++) {
+        const task *each = self->main_tasks->pdata[i];
+        g_autoptr(GPtrArray) reigns = words_new();
+        if (list_reigns(each, reigns) < 2)
+            continue;
+        g_autofree char *text = words_join(reigns, "; ");
+        table_add(winners, "%s", each->title);
+        table_add(winners, "%s", text);
+    }
+    if (table_rows(winners) > 0) {
+        document_heading(self->out, 2, "Where the winner changes");
+        document_paragraph(self->out, "Among the library's structures and plug-ins. A change lies "
+                                      "somewhere between two sizes that were measured.");
+        document_table(self->out, winners);
+    }
+
+    g_autoptr(table) losses = table_new("Workload", "Players", "Beaten by", "At worst", NULL);
+    for (guint i = 0; i < self->cells->tasks->len; i++)
+        add_losses(losses, self->cells->tasks->pdata[i]);
+    if (table_rows(losses) > 0) {
+        document_heading(self->out, table_rows(winners) > 0 ? 3 : 2, "Where %s loses",
+                         DEFAULT_STRUCTURE);
+        document_paragraph(self->out, "Every workload on which any contestant, peers included, beat "
+                                      "the library's default by more than the noise.");
+        document_table(self->out, losses);
+    }
+}
