@@ -160,8 +160,8 @@ static void score_memory(scorecard *card)
 
 static bool is_variation(const char *variant)
 {
-    return g_regex_match_simple("^(scores|popularity|ids|direction|ties|capacity)=\\S*$", variant, 0,
-                                0);
+    return g_regex_match_simple("^(scores|popularity|ids|direction|ties|capacity)=\\S*$", variant,
+                                0, 0);
 }
 
 static double against_uniform(const survey *cells, const cell *varied)
@@ -205,7 +205,8 @@ static void score_stalls(scorecard *card)
         const contest *each = growing->contests->pdata[i];
         score(card, (target_bounds){1e6, 0, true, format_duration},
               cell_figure(contest_cell(each, DEFAULT_STRUCTURE), METRIC_MAX),
-              "btree's slowest call, from empty to %s and back", format_players(each->players).text);
+              "btree's slowest call, from empty to %s and back",
+              format_players(each->players).text);
     }
 }
 
@@ -249,7 +250,8 @@ static void score_sharing(scorecard *card)
           "concurrent against one unshared thread, read-heavy, 2 threads");
     score(card, speed_up(0.8, 0), time_ratio(shared_cell(cells, "mutex", "set", 2), writes),
           "concurrent against mutex, set, 2 threads");
-    score(card, speed_up(4, 0), time_ratio(shared_cell(cells, "lockfree-skiplist", "set", 2), writes),
+    score(card, speed_up(4, 0),
+          time_ratio(shared_cell(cells, "lockfree-skiplist", "set", 2), writes),
           "concurrent against lockfree-skiplist, set, 2 threads");
     score(card, speed_up(0.2, 0), time_ratio(writes_alone, shared_cell(cells, "channel", "set", 1)),
           "channel against unshared set, one caller");

@@ -14,8 +14,8 @@ static char *plots_seen_from(const char *copy, const char *folder, GError **erro
     g_autoptr(GFile) plots = g_file_new_build_filename(folder, "plots", NULL);
     char *way = g_file_get_relative_path(start, plots);
     if (!way)
-        fail_with(error, "--copy: %s must lie in a folder that holds %s, to link to its plots", copy,
-                  folder);
+        fail_with(error, "--copy: %s must lie in a folder that holds %s, to link to its plots",
+                  copy, folder);
     return way;
 }
 

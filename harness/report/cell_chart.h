@@ -2,8 +2,8 @@
 #ifndef HARNESS_REPORT_CELL_CHART_H
 #define HARNESS_REPORT_CELL_CHART_H
 
-#include "harness/results/results.h"
 #include "harness/report/chart.h"
+#include "harness/results/results.h"
 
 /* An empty chart with that figure on a logarithmic y axis. */
 chart *metric_chart(const char *title, const char *x_label, axis_scale x_scale, metric which);

@@ -8,7 +8,8 @@ page *page_new(const results *run, document_format format, const char *plot_fold
     self->claims = claims_judge(self->cells);
     self->main_tasks = survey_main_tasks(self->cells);
     self->plot_folder = plot_folder;
-    self->plots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)chart_free);
+    self->plots =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)chart_free);
     return self;
 }
 

@@ -51,10 +51,9 @@ char *report_summary(const results *run)
 static page *compose(const results *run, const char *plot_folder)
 {
     static void (*const sections[])(page *) = {
-        write_warnings,  section_choice,     section_complexity, section_grid,
-        section_curves,  section_crossovers, section_memory,     section_latency,
-        section_threads, section_peers,      section_other_claims, section_targets,
-        section_method,
+        write_warnings,       section_choice,  section_complexity, section_grid,    section_curves,
+        section_crossovers,   section_memory,  section_latency,    section_threads, section_peers,
+        section_other_claims, section_targets, section_method,
     };
     page *self = page_new(run, DOCUMENT_MARKDOWN, plot_folder);
     const char *cpu = results_machine_text(run, "cpu");

@@ -100,7 +100,8 @@ static void add_choice(table *rows, const contest *shown)
     if (isnan(time_ratio(next, best)))
         table_add(rows, "%s", "");
     else
-        table_add(rows, "%s, %s as long", next->structure, format_ratio(time_ratio(next, best)).text);
+        table_add(rows, "%s, %s as long", next->structure,
+                  format_ratio(time_ratio(next, best)).text);
 }
 
 void section_choice(page *self)
@@ -209,8 +210,9 @@ void section_crossovers(page *self)
     if (table_rows(losses) > 0) {
         document_heading(self->out, table_rows(winners) > 0 ? 3 : 2, "Where %s loses",
                          DEFAULT_STRUCTURE);
-        document_paragraph(self->out, "Every workload on which any contestant, peers included, beat "
-                                      "the library's default by more than the noise.");
+        document_paragraph(self->out,
+                           "Every workload on which any contestant, peers included, beat "
+                           "the library's default by more than the noise.");
         document_table(self->out, losses);
     }
 }

@@ -64,7 +64,8 @@ void write_figure_grid(page *self, const GPtrArray *contests, metric which, cons
 static void add_timing(table *rows, const cell *shown, const cell *best)
 {
     table_add(rows, "%s", format_cell(shown, METRIC_TIME).text);
-    if (cell_has(shown, METRIC_TIME) && shown->samples->len > 1 && shown->metrics[METRIC_TIME] > 0) {
+    if (cell_has(shown, METRIC_TIME) && shown->samples->len > 1 &&
+        shown->metrics[METRIC_TIME] > 0) {
         spread range = time_spread(shown);
         table_add(rows, "±%.0f%%", 50 * (range.high - range.low) / shown->metrics[METRIC_TIME]);
     } else {
@@ -91,7 +92,8 @@ void write_contest(page *self, const contest *shown)
         table_add(rows, "%s", each->structure);
         add_timing(rows, each, competes ? best : NULL);
         for (size_t k = 0; k < G_N_ELEMENTS(figures); k++)
-            table_add(rows, "%s", each->status == CELL_OK ? format_cell(each, figures[k]).text : "");
+            table_add(rows, "%s",
+                      each->status == CELL_OK ? format_cell(each, figures[k]).text : "");
     }
     document_heading(self->out, 3, "%s, %s player%s", shown->task->title,
                      format_players(shown->players).text, plural(shown->players));
@@ -104,7 +106,8 @@ static char *place_of(const page *self, const cell *failed)
     g_autofree char *variant = survey_variant(self->cells, failed);
     if (!cell_is_shared(failed))
         return g_strdup(
-            task_contest(survey_task(self->cells, failed->workload, variant), failed->players)->title);
+            task_contest(survey_task(self->cells, failed->workload, variant), failed->players)
+                ->title);
     g_autofree char *label = cell_label(failed);
     return g_strdup(label + strlen(failed->structure) + 1);
 }
@@ -133,7 +136,8 @@ void write_cells_without_figures(page *self)
     document_heading(self->out, 3, "Cells without a figure");
     for (guint start = 0, end = 0; start < failed->len; start = end) {
         g_autoptr(GPtrArray) places = words_new();
-        for (; end < failed->len && by_failure(&failed->pdata[start], &failed->pdata[end]) == 0; end++)
+        for (; end < failed->len && by_failure(&failed->pdata[start], &failed->pdata[end]) == 0;
+             end++)
             g_ptr_array_add(places, place_of(self, failed->pdata[end]));
         const cell *first = failed->pdata[start];
         g_autofree char *where = words_join(places, ", ");

@@ -110,24 +110,27 @@ void section_method(page *self)
     document *out = self->out;
     document_heading(out, 2, "Method, machine and limits");
     write_machine(self);
-    document_item(out, "Fairness.",
-                  "Every structure replays the same trace, made before the clock starts. A cell has "
-                  "figures only if its answers match those of a simple model.");
+    document_item(
+        out, "Fairness.",
+        "Every structure replays the same trace, made before the clock starts. A cell has "
+        "figures only if its answers match those of a simple model.");
     if (survey_task(self->cells, "mixed", NULL))
         document_item(out, "Workloads.",
                       "mixed is 50%% set, 35%% rank, 10%% around and 5%% top100. rankbench list "
                       "describes the others.");
-    document_item(out, "Times.",
-                  "Each is the median of its repetitions. Two tie when they are within %d%% of each "
-                  "other, or when the middle halves of their repetitions overlap.",
-                  NOISE_FLOOR_PERCENT);
+    document_item(
+        out, "Times.",
+        "Each is the median of its repetitions. Two tie when they are within %d%% of each "
+        "other, or when the middle halves of their repetitions overlap.",
+        NOISE_FLOOR_PERCENT);
     write_overhead(self);
     if (any_claim_attempted(self, 'T') || any_claim_attempted(self, 'A'))
-        document_item(out, "Orders.",
-                      "Instruction counts, which need valgrind and --count-instructions, are fitted "
-                      "to a + b f(N) on relative error. An order needs %d sizes that span %dx and "
-                      "an error of at most %d%%.",
-                      FIT_FEWEST_SIZES, FIT_LEAST_SPAN, FIT_WORST_ERROR_PERCENT);
+        document_item(
+            out, "Orders.",
+            "Instruction counts, which need valgrind and --count-instructions, are fitted "
+            "to a + b f(N) on relative error. An order needs %d sizes that span %dx and "
+            "an error of at most %d%%.",
+            FIT_FEWEST_SIZES, FIT_LEAST_SPAN, FIT_WORST_ERROR_PERCENT);
     document_item(out, "Limits.",
                   "These are one machine's figures, with each board alone in its process. Ratios "
                   "carry over to other machines better than times do. Nothing is extrapolated: a "

@@ -47,8 +47,9 @@ static void write_peer_times(page *self, const GPtrArray *contests, const GPtrAr
 
 static void write_redis(page *self, const GPtrArray *contests)
 {
-    g_autoptr(table) rows = table_new("Workload", ">With the round trip", ">In the server",
-                                      ">Memory a player", ">" DEFAULT_STRUCTURE " in process", NULL);
+    g_autoptr(table) rows =
+        table_new("Workload", ">With the round trip", ">In the server", ">Memory a player",
+                  ">" DEFAULT_STRUCTURE " in process", NULL);
     for (guint i = 0; i < contests->len; i++) {
         const contest *each = contests->pdata[i];
         const cell *redis = contest_cell(each, "redis");
@@ -74,7 +75,8 @@ static GPtrArray *contests_with_peers(const page *self)
 {
     GPtrArray *contests = g_ptr_array_new();
     for (guint i = 0; i < self->cells->tasks->len; i++) {
-        const contest *chosen = task_headline_among(self->cells->tasks->pdata[i], METRIC_TIME, ROLE_PEER);
+        const contest *chosen =
+            task_headline_among(self->cells->tasks->pdata[i], METRIC_TIME, ROLE_PEER);
         if (chosen)
             g_ptr_array_add(contests, (contest *)chosen);
     }
@@ -132,7 +134,8 @@ void section_targets(page *self)
     unsigned floors = 0, floors_met = 0, goals = 0, goals_met = 0;
     for (guint i = 0; i < found->len; i++) {
         floors += targets[i].bounds.floor > 0;
-        floors_met += targets[i].bounds.floor > 0 && target_outcome_of(&targets[i]) != TARGET_MISSED;
+        floors_met +=
+            targets[i].bounds.floor > 0 && target_outcome_of(&targets[i]) != TARGET_MISSED;
         goals += targets[i].bounds.goal > 0;
         goals_met += target_outcome_of(&targets[i]) == TARGET_GOAL_MET;
     }

@@ -43,8 +43,8 @@ static void add_wall_time(table *rows, const cell *timed, const char *variable, 
 
 void write_complexity_table(page *self)
 {
-    g_autoptr(table) rows = table_new("Structure", "Operation", "Claimed", "Verdict", ">Wall time",
-                                      "Measured", NULL);
+    g_autoptr(table) rows =
+        table_new("Structure", "Operation", "Claimed", "Verdict", ">Wall time", "Measured", NULL);
     for (guint i = 0; i < self->claims->len; i++) {
         const claim *each = self->claims->pdata[i];
         if (!is_in(each, 'T'))
