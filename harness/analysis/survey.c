@@ -60,7 +60,7 @@ bool cell_is_shared(const cell *self)
     return self->threads != 1 || !g_str_equal(self->sharing, "unshared");
 }
 
-static bool is_scenario(const cell *self)
+bool cell_is_scenario(const cell *self)
 {
     return json_is_true(json_object_get(self->parameters, "scenario"));
 }
@@ -76,7 +76,7 @@ static const char *usual_ties(const results *run)
     const char *usual = NULL;
     for (guint i = 0; i < run->cells->len; i++) {
         const cell *each = run->cells->pdata[i];
-        if (!is_scenario(each) && (!usual || g_strcmp0(ties_of(each), "player") == 0))
+        if (!cell_is_scenario(each) && (!usual || g_strcmp0(ties_of(each), "player") == 0))
             usual = ties_of(each);
     }
     return usual ? usual : "player";
@@ -128,12 +128,12 @@ static task *task_of(survey *self, const cell *member)
     if (found)
         return found;
     task *added = g_new(task, 1);
-    bool name_says_all = is_scenario(member) || !*variant;
+    bool name_says_all = cell_is_scenario(member) || !*variant;
     *added =
         (task){.workload = member->workload,
                .variant = g_strdup(variant),
                .title = g_strconcat(member->workload, name_says_all ? NULL : " ", variant, NULL),
-               .is_scenario = is_scenario(member),
+               .is_scenario = cell_is_scenario(member),
                .contests = g_ptr_array_new_with_free_func(free_contest)};
     g_ptr_array_add(self->tasks, added);
     g_hash_table_insert(self->index, g_steal_pointer(&key), added);

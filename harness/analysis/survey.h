@@ -52,6 +52,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey, survey_free)
 
 structure_role role_of(const char *structure);
 bool cell_is_shared(const cell *self);
+bool cell_is_scenario(const cell *self);
 /* A cell's parameters as a task's variant. Free it. */
 char *survey_variant(const survey *self, const cell *of);
 /* NAN unless the cell is ok and has that figure. */

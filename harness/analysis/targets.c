@@ -210,6 +210,32 @@ static void score_stalls(scorecard *card)
     }
 }
 
+static double detail_of(const cell *self, const char *key)
+{
+    const json_t *value =
+        self && self->status == CELL_OK ? json_object_get(self->details, key) : NULL;
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static short_text format_percent(double percent)
+{
+    short_text result;
+    g_snprintf(result.text, sizeof result.text, "%.3g%%", percent);
+    return result;
+}
+
+static void score_small_boards(scorecard *card)
+{
+    const task *growing = survey_task(card->cells, "grow-shrink", NULL);
+    const cell *ours = contest_cell(
+        growing ? growing->contests->pdata[growing->contests->len - 1] : NULL, DEFAULT_STRUCTURE);
+    score(card, bytes_at_most(512, 0), detail_of(ours, "empty_board_bytes"),
+          "btree, an empty board");
+    score(card, (target_bounds){90, 0, false, format_percent},
+          detail_of(ours, "memory_returned_percent"),
+          "btree, memory returned once 99%% of players have left");
+}
+
 static const cell *shared_cell(const survey *cells, const char *sharing, const char *workload,
                                unsigned threads)
 {
@@ -290,6 +316,7 @@ GArray *targets_measure(const survey *cells)
         {"Speed against the peers", score_headline_races},
         {"Speed at other sizes", score_other_sizes},
         {"Memory", score_memory},
+        {"Small boards", score_small_boards},
         {"Time against uniform data", score_variations},
         {"Stalls", score_stalls},
         {"The classics against the peers", score_classics},

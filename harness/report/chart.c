@@ -54,14 +54,17 @@ static bool can_show(axis_scale scale, double value)
 
 static chart_series *series_called(chart *self, const char *title, const char *structure)
 {
+    unsigned earlier = 0;
     for (guint i = 0; i < self->series->len; i++) {
         chart_series *series = self->series->pdata[i];
         if (g_str_equal(series->title, title))
             return series;
+        earlier += g_str_equal(series->structure, structure);
     }
     chart_series *added = g_new(chart_series, 1);
     *added = (chart_series){.title = g_strdup(title),
                             .structure = g_strdup(structure),
+                            .variant = earlier,
                             .points = g_array_new(false, false, sizeof(chart_point)),
                             .ringed = g_array_new(false, false, sizeof(chart_point))};
     g_ptr_array_add(self->series, added);

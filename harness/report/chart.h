@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     char *title;
     char *structure;  /* picks the colour and the marker */
-    unsigned variant; /* above 0: a dashed line, for another file or mode of that structure */
+    unsigned variant; /* picks the dashes; at first, how many series its structure had */
     GArray *points;   /* chart_point, joined in this order */
     GArray *ringed;   /* chart_point: drawn with a ring round it */
 } chart_series;

@@ -123,16 +123,10 @@ static void write_sweeps(page *self, char letter)
 
 static void draw_sweep(chart *drawn, const sweep *shown)
 {
-    unsigned earlier = 0;
-    for (guint i = 0; i < drawn->series->len; i++)
-        earlier += g_str_equal(((const chart_series *)drawn->series->pdata[i])->structure,
-                               shown->probe->structure);
     for (guint i = 0; shown->sizes->len > 1 && i < shown->sizes->len; i++) {
         chart_point point = {.x = g_array_index(shown->sizes, double, i),
                              .y = g_array_index(shown->costs, double, i)};
-        chart_series *series = chart_add(drawn, shown->title, shown->probe->structure, point);
-        if (series)
-            series->variant = earlier;
+        chart_add(drawn, shown->title, shown->probe->structure, point);
     }
 }
 
