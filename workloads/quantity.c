@@ -23,6 +23,19 @@ static const quantity_kind counts = {
     (const unit[]){{"", 1}, {"k", 1e3}, {"M", 1e6}, {"G", 1e9}, {"B", 1e9}, {0}},
 };
 
+static const quantity_kind rates = {
+    "a number a second, such as 0.5, 200 or 50k",
+    (const unit[]){{"", 1},
+                   {"k", 1e3},
+                   {"M", 1e6},
+                   {"G", 1e9},
+                   {"/s", 1},
+                   {"k/s", 1e3},
+                   {"M/s", 1e6},
+                   {"G/s", 1e9},
+                   {0}},
+};
+
 static const quantity_kind sizes = {
     "a size, such as 512kB, 64MiB or 2GB",
     (const unit[]){{"", 1},
@@ -153,6 +166,30 @@ bool parse_duration(const char *what, const char *text, double *ns, GError **err
 bool parse_percent(const char *what, const char *text, double *percent, GError **error)
 {
     return parse_real(&percentages, what, text, percent, error);
+}
+
+bool parse_rate(const char *what, const char *text, double *per_second, GError **error)
+{
+    return parse_real(&rates, what, text, per_second, error);
+}
+
+char *plain_spelling(const char *text)
+{
+    return g_strdelimit(g_strstrip(g_ascii_strdown(text, -1)), "_ ", '-');
+}
+
+bool parse_choice(const char *what, const char *text, const char *const *names, unsigned *choice,
+                  GError **error)
+{
+    g_autofree char *name = plain_spelling(text);
+    for (unsigned i = 0; names[i]; i++)
+        if (g_str_equal(names[i], name)) {
+            *choice = i;
+            return true;
+        }
+    g_autofree char *shown = g_strescape(text, NULL);
+    g_autofree char *known = g_strjoinv(", ", (char **)names);
+    return fail_with(error, "%s: '%.60s' is not one of %s", what, shown, known);
 }
 
 /* Each of `suffixes` is a thousand times the one before it. */

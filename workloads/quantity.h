@@ -1,4 +1,4 @@
-/* Counts, sizes and durations, as people type them and read them. */
+/* Counts, sizes, durations and choices, as people type them and read them. */
 #ifndef WORKLOADS_QUANTITY_H
 #define WORKLOADS_QUANTITY_H
 
@@ -12,6 +12,13 @@ bool parse_count(const char *what, const char *text, uint64_t *count, GError **e
 bool parse_bytes(const char *what, const char *text, uint64_t *bytes, GError **error);   /* 64MiB */
 bool parse_duration(const char *what, const char *text, double *ns, GError **error);     /* 50us */
 bool parse_percent(const char *what, const char *text, double *percent, GError **error); /* 2.5% */
+bool parse_rate(const char *what, const char *text, double *per_second, GError **error); /* 5k/s */
+
+/* A word as it is listed: "Highest_First" is "highest-first". Free it. */
+char *plain_spelling(const char *text);
+/* The index of its plain spelling in `names`, which NULL ends. */
+bool parse_choice(const char *what, const char *text, const char *const *names, unsigned *choice,
+                  GError **error);
 
 /* Returned by value, so that format_count(n).text can stand in a printf call. */
 typedef struct {

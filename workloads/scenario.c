@@ -40,19 +40,6 @@ void scenario_free(scenario *self)
     g_free(self);
 }
 
-char *scenario_spelling(const char *text)
-{
-    return g_strdelimit(g_strstrip(g_ascii_strdown(text, -1)), "_ ", '-');
-}
-
-static int index_in(const char *const *names, const char *name)
-{
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(names[i], name))
-            return i;
-    return -1;
-}
-
 typedef struct {
     const char *what;
     const char *text;
@@ -61,15 +48,7 @@ typedef struct {
 
 static bool read_choice(setting given, const char *const *names, unsigned *choice)
 {
-    g_autofree char *name = scenario_spelling(given.text);
-    int index = index_in(names, name);
-    if (index >= 0) {
-        *choice = (unsigned)index;
-        return true;
-    }
-    g_autofree char *shown = g_strescape(given.text, NULL);
-    g_autofree char *known = g_strjoinv(", ", (char **)names);
-    return fail_with(given.error, "%s: '%.60s' is not one of %s", given.what, shown, known);
+    return parse_choice(given.what, given.text, names, choice, given.error);
 }
 
 static bool read_switch(setting given, const char *off, const char *on, bool *is_on)
@@ -135,17 +114,20 @@ static bool read_scores(setting given, scenario *self)
 
 static bool read_need(setting given, const char *key, scenario *self)
 {
-    uint64_t whole = 0;
-    double need = 0;
-    bool is_time = g_str_equal(key, "p99");
-    bool is_size = g_str_equal(key, "memory");
-    if (is_time
-            ? !parse_duration(given.what, given.text, &need, given.error)
-            : !(is_size ? parse_bytes : parse_count)(given.what, given.text, &whole, given.error))
-        return false;
-    need += (double)whole;
-    *(is_time ? &self->p99_ns : is_size ? &self->bytes : &self->actions_per_second) = need;
-    return need > 0 || fail_with(given.error, "%s: must be above 0", given.what);
+    double *need = &self->bytes;
+    uint64_t bytes = 0;
+    bool parsed;
+    if (g_str_equal(key, "p99")) {
+        need = &self->p99_ns;
+        parsed = parse_duration(given.what, given.text, need, given.error);
+    } else if (g_str_equal(key, "rate")) {
+        need = &self->actions_per_second;
+        parsed = parse_rate(given.what, given.text, need, given.error);
+    } else {
+        parsed = parse_bytes(given.what, given.text, &bytes, given.error);
+        *need = (double)bytes;
+    }
+    return parsed && (*need > 0 || fail_with(given.error, "%s: must be above 0", given.what));
 }
 
 bool scenario_set(scenario *self, const char *key, const char *value, const char *what,
@@ -178,16 +160,17 @@ bool scenario_set(scenario *self, const char *key, const char *value, const char
         {"ids", id_shape_names, &self->ids},
     };
 
-    g_autofree char *name = scenario_spelling(key);
+    g_autofree char *name = plain_spelling(key);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         if (g_str_equal(name, sizes[i].key))
             return read_size(given, sizes[i].least, sizes[i].most, sizes[i].field);
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
         if (g_str_equal(name, choices[i].key))
             return read_choice(given, choices[i].names, choices[i].field);
-    if (index_in(action_names, name) >= 0)
-        return parse_percent(what, value, &self->shares[index_in(action_names, name)], error);
-    if (index_in((const char *[]){"rate", "memory", "p99", NULL}, name) >= 0)
+    unsigned action;
+    if (parse_choice(what, name, action_names, &action, NULL))
+        return parse_percent(what, value, &self->shares[action], error);
+    if (g_strv_contains((const char *[]){"rate", "memory", "p99", NULL}, name))
         return read_need(given, name, self);
     if (g_str_equal(name, "direction"))
         return read_switch(given, "highest-first", "lowest-first", &self->rules.lowest_first);
@@ -251,13 +234,18 @@ size_t scenario_calls(const scenario *self, scenario_action action)
     return action == ACTION_FRIENDS ? self->friend_count : 1 + (action == ACTION_SUBMIT_THEN_RANK);
 }
 
+double scenario_total_share(const scenario *self)
+{
+    double total = 0;
+    for (scenario_action action = 0; action < ACTIONS; action++)
+        total += self->shares[action];
+    return total;
+}
+
 double scenario_calls_an_action(const scenario *self)
 {
     double calls = 0;
-    double actions = 0;
-    for (scenario_action action = 0; action < ACTIONS; action++) {
+    for (scenario_action action = 0; action < ACTIONS; action++)
         calls += self->shares[action] * (double)scenario_calls(self, action);
-        actions += self->shares[action];
-    }
-    return calls / actions;
+    return calls / scenario_total_share(self);
 }

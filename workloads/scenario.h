@@ -74,8 +74,6 @@ const char *scenario_text(const char *name);
 /* Whether this is a shipped scenario's name, or looks like a file. */
 bool is_scenario(const char *name_or_path);
 scenario *scenario_load(const char *name_or_path, GError **error);
-/* A key or a choice as it is listed: "Highest_First" is "highest-first". Free it. */
-char *scenario_spelling(const char *text);
 /* Gives one key its value, as a line of a file would. `what` opens the error. */
 bool scenario_set(scenario *self, const char *key, const char *value, const char *what,
                   GError **error);
@@ -86,6 +84,7 @@ bool scenario_check(const scenario *self, GError **error);
 size_t scenario_top_only(const scenario *self);
 /* Whether a player can lose their place otherwise than by being overtaken. */
 bool scenario_can_lose_the_top(const scenario *self);
+double scenario_total_share(const scenario *self);
 /* The mean over its mix. */
 double scenario_calls_an_action(const scenario *self);
 size_t scenario_calls(const scenario *self, scenario_action action);

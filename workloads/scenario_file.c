@@ -1,5 +1,6 @@
 /* Scenario files, and the shipped ones that are built into the program. */
 #include "workloads/failure.h"
+#include "workloads/quantity.h"
 #include "workloads/scenario.h"
 #include "workloads/text_input.h"
 
@@ -67,7 +68,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 {
     (void)section;
     ini_reading *self = context;
-    g_autofree char *name = scenario_spelling(key);
+    g_autofree char *name = plain_spelling(key);
     g_autofree char *shown = g_strescape(key, NULL);
     g_autofree char *where = g_strdup_printf("%s:%d: %s", self->file, self->line, shown);
     int earlier = GPOINTER_TO_INT(g_hash_table_lookup(self->first_lines, name));
@@ -85,9 +86,7 @@ static bool check_mix(const ini_reading *self, GError **error)
     if (!self->last_share_line)
         return fail_with(error, "%s: no mix; add lines such as 'submit = 60%%' and 'rank = 40%%'",
                          self->file);
-    double total = 0;
-    for (scenario_action action = 0; action < ACTIONS; action++)
-        total += self->into->shares[action];
+    double total = scenario_total_share(self->into);
     return fabs(total - 100) <= mix_tolerance_percent ||
            fail_with(error, "%s:%d: the mix adds up to %g%%, not 100%%", self->file,
                      self->last_share_line, total);

@@ -25,9 +25,7 @@ typedef struct {
 
 static mix_period round_mix(const scenario *game, double actions)
 {
-    double total = 0;
-    for (scenario_action action = 0; action < ACTIONS; action++)
-        total += game->shares[action];
+    double total = scenario_total_share(game);
     mix_period period = {.has_the_mix = true};
     for (scenario_action action = 0; action < ACTIONS; action++) {
         double exact = actions * game->shares[action] / total;

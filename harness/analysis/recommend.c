@@ -9,12 +9,16 @@
 static const double ample_headroom = 10;
 static const double least_real_saving = 1.05;
 
+size_t candidate_capacity(const cell *candidate)
+{
+    return (size_t)json_number_value(json_object_get(candidate->parameters, "capacity"));
+}
+
 char *candidate_name(const cell *candidate)
 {
     GString *name = g_string_new(candidate->structure);
-    json_t *capacity = json_object_get(candidate->parameters, "capacity");
-    if (capacity)
-        g_string_append_printf(name, " capped at %.0f", json_number_value(capacity));
+    if (candidate_capacity(candidate))
+        g_string_append_printf(name, " capped at %zu", candidate_capacity(candidate));
     if (!g_str_equal(candidate->sharing, "unshared"))
         g_string_append_printf(name, " (%s)", candidate->sharing);
     return g_string_free(name, false);

@@ -34,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(recommendation, recommendation_free)
 
 /* The structure, with its capacity and sharing mode if it has them. Free it. */
 char *candidate_name(const cell *candidate);
+size_t candidate_capacity(const cell *candidate);
 /* The memory of all its boards, or NAN. */
 double candidate_bytes(const cell *candidate);
 /* How many times over it meets the rate. */

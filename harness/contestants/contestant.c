@@ -54,7 +54,7 @@ static GPtrArray *registry(void)
     add(all, &pbds_contestant);
     add(all, &boost_ranked_contestant);
     add(all, &abseil_btree_contestant);
-    add(all, redis_contestant());
+    g_ptr_array_add(all, (gpointer)redis_contestant()); /* no copy: a URL can make it available */
     add_structure(all, CONTESTANT_BASELINE, &noop_structure);
     return all;
 }

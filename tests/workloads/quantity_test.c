@@ -62,6 +62,8 @@ static void units_scale(void **state)
     assert_true(real_of(parse_duration, "1.5ms") == 1.5e6);
     assert_true(real_of(parse_percent, "2.5%") == 2.5);
     assert_true(real_of(parse_percent, "40") == 40);
+    assert_true(real_of(parse_rate, "0.5") == 0.5);
+    assert_true(real_of(parse_rate, "50k/s") == 50e3);
     double ns;
     assert_false(parse_duration("--p99", "50", &ns, NULL));
 }

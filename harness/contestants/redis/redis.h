@@ -7,8 +7,7 @@
 
 const contestant *redis_contestant(void);
 
-/* Uses the server at `url`, and fails now if it cannot. Call it at most once,
- * before any contestant is looked up. */
+/* Uses the server at `url`, and fails now if it cannot. Call it at most once, before measuring. */
 bool redis_use_url(const char *url, GError **error);
 
 #endif
