@@ -7,7 +7,7 @@ lb_status lb_btree_create(const lb_setup *setup, void **self)
     btree *tree = lb_allocate(setup, sizeof *tree, alignof(btree));
     if (!tree)
         return LB_NO_MEMORY;
-    *tree = (btree){.setup = *setup};
+    *tree = (btree){.setup = *setup, .head.last_key = INT64_MIN};
     *self = tree;
     return LB_OK;
 }
@@ -30,7 +30,8 @@ lb_status lb_btree_clear(void *self)
         lb_btree_release_inner(tree, tree->root);
     lb_btree_release_leaves(tree);
     lb_btree_release_map(tree);
-    *tree = (btree){.setup = tree->setup};
+    lb_release(&tree->setup, tree->head.entries, HEAD_ENTRIES * sizeof(lb_entry));
+    *tree = (btree){.setup = tree->setup, .head.last_key = INT64_MIN};
     return LB_OK;
 }
 

@@ -32,7 +32,7 @@ static const char *check_leaf(walk *state, const leaf *node, uint32_t number, pl
     if (number >= tree->leaves.end || record_of(tree, number)->leaf != node ||
         record_of(tree, number)->place != at)
         return "btree 4: a leaf's record does not match its place";
-    for (unsigned slot = 0; slot < LEAF_SLOTS; slot++)
+    for (size_t slot = 0; slot < LEAF_SLOTS; slot++)
         if (node->positions[slot] == FREE_SLOT &&
             !is_greatest((bound){node->keys[slot], node->players[slot]}))
             return "btree 1: a free slot holds a key or a player";
@@ -44,10 +44,16 @@ static const char *check_leaf(walk *state, const leaf *node, uint32_t number, pl
         uint64_t slots = slots_with(node, position);
         if (count_bits(slots) != 1 || lowest_bit(slots) >= LEAF_SLOTS)
             return "btree 1: a leaf's positions are not 0 to n-1";
-        unsigned slot = lowest_bit(slots);
+        size_t slot = lowest_bit(slots);
         uint64_t player = node->players[slot];
         if (!advance(state, (bound){node->keys[slot], player}, true))
             return "btree 1, 2: an entry is out of order";
+        if (state->entries < tree->head.known &&
+            (tree->head.entries[state->entries].player != player ||
+             tree->head.entries[state->entries].score !=
+                 lb_sort_key(&tree->setup, node->keys[slot]) ||
+             tree->head.last_key < node->keys[slot]))
+            return "btree 6: the head is out of date";
         found_entry found;
         if (!map_find(tree, probe_for(tree, player), player, &found) || found.leaf != node ||
             found.slot != slot)

@@ -42,7 +42,7 @@ static child read_child(const btree *tree, place at)
     return (child){within->children[lane],
                    {within->keys[lane], within->players[lane]},
                    entries_at(tree, at),
-                   within->leaf_numbers[lane]};
+                   parent_at(at)->leaf_numbers[index_at(at)]};
 }
 
 static void append_children(const btree *tree, const inner *node, child_list *list)
@@ -85,8 +85,8 @@ static uint32_t write_children(btree *tree, inner *node, const child *items, uns
             unsigned i = g * GROUP_WIDTH + lane;
             const child *item = i < count ? &items[i] : &unused;
             node->groups[g].children[lane] = item->node;
-            node->groups[g].leaf_numbers[lane] = item->leaf_number;
-            node->groups[g].before[lane] = entries - node->before_group[g];
+            node->leaf_numbers[i] = item->leaf_number;
+            node->before[i] = entries - node->before_group[g];
             set_bound(place_in(node, i), i + 1 < count ? item->last : GREATEST_BOUND);
             entries += item->entries;
         }
@@ -104,7 +104,7 @@ static void replace_with_pair(btree *tree, place at, child first, child second)
     child_list list;
     list.count = 0;
     append_children(tree, parent_at(at), &list);
-    unsigned index = index_at(at);
+    unsigned index = (unsigned)index_at(at);
     memmove(&list.items[index + 1], &list.items[index], (list.count - index) * sizeof(child));
     list.items[index] = first;
     list.items[index + 1] = second;
@@ -126,6 +126,11 @@ static lb_status add_root(btree *tree)
 /* Widens a small root, or splits a node of full size. */
 static lb_status make_room_in(btree *tree, inner *full)
 {
+    /* A board that outgrows its small root can afford a head. */
+    if (!tree->head.entries)
+        tree->head.entries = lb_allocate(&tree->setup, HEAD_ENTRIES * sizeof(lb_entry), CACHE_LINE);
+    if (!tree->head.entries)
+        return LB_NO_MEMORY;
     inner *added = new_inner(tree, MAX_GROUPS, full->height);
     if (!added)
         return LB_NO_MEMORY;
@@ -221,7 +226,7 @@ void lb_btree_detach(btree *tree, place at)
     child_list list;
     list.count = 0;
     append_children(tree, parent, &list);
-    unsigned index = index_at(at);
+    unsigned index = (unsigned)index_at(at);
     list.count--;
     memmove(&list.items[index], &list.items[index + 1], (list.count - index) * sizeof(child));
     write_children(tree, parent, list.items, list.count, index);

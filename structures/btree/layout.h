@@ -9,10 +9,11 @@
  *   2. A child's bound is at or after all its entries, and before those of the next child. With
  *      earliest-first ties a bound is a key alone, and the next child may hold that key too. The
  *      last child and the unused places have the greatest bound.
- *   3. before_group[g] + groups[g].before[i] counts the entries under the children that precede.
+ *   3. before_group[i / 8] + before[i] counts the entries under the children that precede child i.
  *   4. Each node knows its place in its parent. Every leaf is `height` levels down, and a root
  *      that is not a leaf has two children or more.
  *   5. The map holds one word for each entry, with the entry's address.
+ *   6. The head's known entries are the board's first.
  *
  * Costs: score O(1); rank, submit and remove O(log N); a range of K entries O(log N + K). */
 #ifndef LB_BTREE_LAYOUT_H
@@ -21,6 +22,7 @@
 #include "leaderboard_structure.h"
 
 #include <stdalign.h>
+#include <stdatomic.h>
 
 /* The hot paths are written as small functions, and must compile to one. */
 #define LB_INLINE static inline __attribute__((always_inline))
@@ -35,6 +37,7 @@ enum {
     MAX_GROUPS = 7,
     FANOUT = MAX_GROUPS * GROUP_WIDTH,
     BUCKET_WORDS = 15,
+    HEAD_ENTRIES = 128,
     RECORD_PAGE_BITS = 10,
     RECORDS_PER_PAGE = 1 << RECORD_PAGE_BITS,
     MAX_LEAVES = 1 << 24
@@ -57,25 +60,24 @@ typedef struct {
 /* Where a node hangs: its parent's address plus its index there, or 0 for the root. */
 typedef uintptr_t place;
 
-/* Eight children. Each array is one cache line, or half of one. */
+/* Eight children. Each array is one cache line. */
 typedef struct {
     int64_t keys[GROUP_WIDTH];
     void *children[GROUP_WIDTH];
-    alignas(CACHE_LINE) uint32_t before[GROUP_WIDTH];
-    uint32_t leaf_numbers[GROUP_WIDTH];
     uint64_t players[GROUP_WIDTH];
 } group;
 
 /* Two steps of eight: one picks the group and one the child. */
 typedef struct {
-    alignas(CACHE_LINE) int64_t
-        group_keys[GROUP_WIDTH]; /* the bounds of the groups' last children */
-    uint64_t group_players[GROUP_WIDTH];
-    uint32_t before_group[GROUP_WIDTH];
+    alignas(CACHE_LINE) uint32_t before_group[GROUP_WIDTH];
     place place;
     uint8_t child_count;
     uint8_t group_count; /* MAX_GROUPS, or 1 in the root of a small board */
     uint8_t height;      /* 1: the children are leaves */
+    alignas(CACHE_LINE) uint32_t before[FANOUT];
+    uint32_t leaf_numbers[FANOUT];
+    int64_t group_keys[GROUP_WIDTH]; /* the bounds of the groups' last children */
+    uint64_t group_players[GROUP_WIDTH];
     group groups[];
 } inner;
 
@@ -119,6 +121,13 @@ typedef struct {
     uint32_t room;
 } address_map;
 
+typedef struct {
+    int64_t last_key;  /* of the known entries; INT64_MIN when there are none */
+    lb_entry *entries; /* NULL on a small board */
+    _Atomic uint32_t known;
+    atomic_bool is_filling;
+} board_head;
+
 /* An empty tree owns no memory but this. */
 typedef struct {
     lb_setup setup;
@@ -129,6 +138,7 @@ typedef struct {
     uint32_t shape_version; /* changes whenever a bound, a place or a bucket moves */
     address_map map;
     leaf_table leaves;
+    board_head head;
 } btree;
 
 _Static_assert(sizeof(leaf) == 1024, "a leaf fills an allocator's size class");
@@ -137,7 +147,13 @@ _Static_assert(sizeof(bucket) == CACHE_LINE, "a probe reads one line");
 _Static_assert(FANOUT <= CACHE_LINE, "an index fits below an aligned address");
 _Static_assert(MAX_LEAVES <= 1 << (30 - SLOT_BITS), "a word keeps two bits of its tag");
 
-LB_INLINE place place_in(const inner *parent, unsigned index)
+/* Row i has a 1 in each lane after i. */
+static const alignas(CACHE_LINE) uint32_t lanes_after[GROUP_WIDTH][GROUP_WIDTH] = {
+    {0, 1, 1, 1, 1, 1, 1, 1}, {0, 0, 1, 1, 1, 1, 1, 1}, {0, 0, 0, 1, 1, 1, 1, 1},
+    {0, 0, 0, 0, 1, 1, 1, 1}, {0, 0, 0, 0, 0, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 1, 1},
+    {0, 0, 0, 0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 0, 0, 0}};
+
+LB_INLINE place place_in(const inner *parent, size_t index)
 {
     return (uintptr_t)parent + index;
 }
@@ -147,7 +163,7 @@ LB_INLINE inner *parent_at(place at)
     return (inner *)(at & ~(uintptr_t)(CACHE_LINE - 1));
 }
 
-LB_INLINE unsigned index_at(place at)
+LB_INLINE size_t index_at(place at)
 {
     return at & (CACHE_LINE - 1);
 }
@@ -164,14 +180,14 @@ LB_INLINE void *child_at(place at)
 
 LB_INLINE uint32_t leaf_number_at(const btree *tree, place at)
 {
-    return at ? group_at(at)->leaf_numbers[at % GROUP_WIDTH] : tree->root_leaf_number;
+    return at ? parent_at(at)->leaf_numbers[index_at(at)] : tree->root_leaf_number;
 }
 
 /* Entries under the earlier children of the same parent. */
 LB_INLINE uint32_t entries_before(place at)
 {
     return parent_at(at)->before_group[index_at(at) / GROUP_WIDTH] +
-           group_at(at)->before[at % GROUP_WIDTH];
+           parent_at(at)->before[index_at(at)];
 }
 
 /* Read from the parent, which is in the cache when the child is not. */
@@ -190,12 +206,12 @@ LB_INLINE leaf_record *record_of(const btree *tree, uint32_t number)
     return &tree->leaves.pages[number >> RECORD_PAGE_BITS][number % RECORDS_PER_PAGE];
 }
 
-LB_INLINE uint32_t address_of(uint32_t leaf_number, unsigned slot)
+LB_INLINE uint32_t address_of(uint32_t leaf_number, size_t slot)
 {
-    return leaf_number << SLOT_BITS | slot;
+    return leaf_number << SLOT_BITS | (uint32_t)slot;
 }
 
-LB_INLINE unsigned slot_of(uint32_t address)
+LB_INLINE size_t slot_of(uint32_t address)
 {
     return address % (1U << SLOT_BITS);
 }
@@ -210,7 +226,7 @@ LB_INLINE uint64_t player_at(const btree *tree, uint32_t address)
     return record_holding(tree, address)->leaf->players[slot_of(address)];
 }
 
-LB_INLINE void fill_slot(leaf *node, unsigned slot, bound entry, int position)
+LB_INLINE void fill_slot(leaf *node, size_t slot, bound entry, int position)
 {
     node->keys[slot] = entry.key;
     node->players[slot] = entry.player;
@@ -229,7 +245,7 @@ LB_INLINE void prefetch_leaf(const leaf *node)
     prefetch_part(node, 0, sizeof *node);
 }
 
-LB_INLINE unsigned lowest_bit(uint64_t bits)
+LB_INLINE size_t lowest_bit(uint64_t bits)
 {
     return (unsigned)__builtin_ctzll(bits);
 }

@@ -84,7 +84,7 @@ lb_status lb_btree_new_leaf(btree *tree, uint32_t *number)
     if (!made)
         return LB_NO_MEMORY;
     memset(made->positions, FREE_SLOT, sizeof made->positions);
-    for (unsigned slot = 0; slot < LEAF_SLOTS; slot++) {
+    for (size_t slot = 0; slot < LEAF_SLOTS; slot++) {
         made->keys[slot] = GREATEST_BOUND.key;
         made->players[slot] = GREATEST_BOUND.player;
     }
@@ -99,14 +99,14 @@ static void renumber(btree *tree, uint32_t from, uint32_t to)
     leaf_record record = *record_of(tree, from);
     *record_of(tree, to) = record;
     if (record.place)
-        group_at(record.place)->leaf_numbers[record.place % GROUP_WIDTH] = to;
+        parent_at(record.place)->leaf_numbers[index_at(record.place)] = to;
     else
         tree->root_leaf_number = to;
 
     relocation moves[LEAF_SLOTS];
     unsigned count = 0;
     for (uint64_t slots = ~free_slots(record.leaf); slots; slots &= slots - 1) {
-        unsigned slot = lowest_bit(slots);
+        size_t slot = lowest_bit(slots);
         moves[count++] =
             (relocation){record.leaf->players[slot], address_of(from, slot), address_of(to, slot)};
     }

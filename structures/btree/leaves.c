@@ -30,7 +30,7 @@ static int neighbour_entries(const btree *tree, place at, side toward)
 
 static bound bound_after(const btree *tree, const leaf *node, int position)
 {
-    unsigned slot = lowest_bit(slots_with(node, position));
+    size_t slot = lowest_bit(slots_with(node, position));
     return (bound){node->keys[slot], tree->setup.ties == LB_TIES_PLAYER ? node->players[slot] : 0};
 }
 
@@ -59,7 +59,7 @@ static void hand_over(btree *tree, place from, side toward, int count)
     uint32_t source_number = leaf_number_at(tree, from), target_number = leaf_number_at(tree, to);
     relocation moves[LEAF_SLOTS];
     for (int i = 0; i < count; i++, leaving &= leaving - 1, vacant &= vacant - 1) {
-        unsigned old_slot = lowest_bit(leaving), new_slot = lowest_bit(vacant);
+        size_t old_slot = lowest_bit(leaving), new_slot = lowest_bit(vacant);
         bound entry = {source->keys[old_slot], source->players[old_slot]};
         fill_slot(target, new_slot, entry, source->positions[old_slot] + shift);
         fill_slot(source, old_slot, GREATEST_BOUND, FREE_SLOT);

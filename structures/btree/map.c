@@ -5,7 +5,8 @@ enum {
     /* A rebuilt segment starts with at most this many words in two buckets. */
     REBUILT_PAIR_LOAD = 21,
     /* Only ids chosen against a known seed can crowd one segment like this. */
-    SEGMENT_LIMIT = 40000,
+    MOST_BUCKETS = 2048,
+    SEGMENT_LIMIT = MOST_BUCKETS * REBUILT_PAIR_LOAD / 2 - 1,
     REHASH_BUCKETS = 16
 };
 
@@ -59,19 +60,45 @@ static void read_run(const btree *tree, const segment *from, unsigned first, reh
     run->count = count;
 }
 
+/* A segment being filled. Counting each bucket's words spares a search for a free one. */
+typedef struct {
+    segment made;
+    uint8_t filled[MOST_BUCKETS];
+} draft;
+
+static bool start_draft(const btree *tree, size_t players, draft *empty)
+{
+    if (!allocate_segment(tree, players, &empty->made))
+        return false;
+    memset(empty->filled, 0, empty->made.bucket_count);
+    return true;
+}
+
+static void append(draft *target, uint64_t hash, uint32_t address)
+{
+    probe search = probe_in(&target->made, hash);
+    bucket *current = search.home;
+    while (LB_RARELY(target->filled[current - target->made.buckets] == BUCKET_WORDS)) {
+        current->overflowed++;
+        current = next_bucket(&target->made, current);
+    }
+    map_write(search, &current->words[target->filled[current - target->made.buckets]++], address);
+    target->made.players++;
+}
+
 /* Copies the entries of `from` to into[0], or to into[1] if their hash has `split_bit`. Fails if
  * that would leave a segment without a free word. */
-static bool rehash(const btree *tree, const segment *from, segment *into, uint32_t split_bit)
+static bool rehash(const btree *tree, const segment *from, draft *into, uint32_t split_bit)
 {
     rehash_run run;
     for (unsigned first = 0; first < from->bucket_count; first += REHASH_BUCKETS) {
         read_run(tree, from, first, &run);
         for (unsigned i = 0; i < run.count; i++) {
             uint64_t hash = hash_of(tree, run.players[i]);
-            segment *target = into + ((hash & split_bit) != 0);
-            if (target->players == target->bucket_count * BUCKET_WORDS)
+            draft *target = into + ((hash & split_bit) != 0);
+            if (target->made.players == target->made.bucket_count * BUCKET_WORDS)
                 return false;
-            map_insert(probe_in(target, hash), run.addresses[i]);
+            append(target, hash, run.addresses[i]);
         }
     }
     return true;
@@ -80,16 +107,16 @@ static bool rehash(const btree *tree, const segment *from, segment *into, uint32
 /* Refits `kept` to its players, and to those of `absorbed` unless that is NULL. */
 static bool rebuild(const btree *tree, segment *kept, const segment *absorbed)
 {
-    segment made;
-    if (!allocate_segment(tree, (size_t)kept->players + (absorbed ? absorbed->players : 0), &made))
+    draft whole;
+    if (!start_draft(tree, (size_t)kept->players + (absorbed ? absorbed->players : 0), &whole))
         return false;
-    rehash(tree, kept, &made, 0);
+    rehash(tree, kept, &whole, 0);
     release_segment(tree, kept);
     if (absorbed) {
-        rehash(tree, absorbed, &made, 0);
+        rehash(tree, absorbed, &whole, 0);
         release_segment(tree, absorbed);
     }
-    *kept = made;
+    *kept = whole.made;
     return true;
 }
 
@@ -123,17 +150,17 @@ static bool split_sized(btree *tree, size_t players_each)
     address_map *map = &tree->map;
     uint32_t split_bit = highest_bit(map->segment_count);
     segment *old = &map->segments[map->segment_count - split_bit];
-    segment halves[2] = {0};
-    if (!allocate_segment(tree, players_each, &halves[0]) ||
-        !allocate_segment(tree, players_each, &halves[1]) ||
-        !rehash(tree, old, halves, split_bit)) {
-        release_segment(tree, &halves[0]);
-        release_segment(tree, &halves[1]);
+    draft halves[2];
+    halves[1].made = (segment){0};
+    if (!start_draft(tree, players_each, &halves[0]) ||
+        !start_draft(tree, players_each, &halves[1]) || !rehash(tree, old, halves, split_bit)) {
+        release_segment(tree, &halves[0].made);
+        release_segment(tree, &halves[1].made);
         return false;
     }
     release_segment(tree, old);
-    *old = halves[0];
-    map->segments[map->segment_count] = halves[1];
+    *old = halves[0].made;
+    map->segments[map->segment_count] = halves[1].made;
     set_segment_count(map, map->segment_count + 1);
     return true;
 }

@@ -20,11 +20,10 @@ typedef struct {
 } probe;
 
 typedef struct {
-    bucket *bucket;
     uint32_t *word;
     leaf *leaf;
     place place;
-    unsigned slot;
+    size_t slot;
 } found_entry;
 
 /* Makes room for one more player in `full`, which may move every segment. */
@@ -45,7 +44,15 @@ void lb_btree_relocate(btree *tree, const relocation *moves, unsigned count);
 
 LB_INLINE uint64_t hash_of(const btree *tree, uint64_t player)
 {
+#ifdef __SIZEOF_INT128__
+    /* Two folded multiplications mix as well as lb_mix(), in half the instructions. */
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    __uint128_t product = (__uint128_t)(player ^ tree->setup.seed) * odd;
+    product = (__uint128_t)((uint64_t)(product >> 64) ^ (uint64_t)product) * odd;
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+#else
     return lb_mix(player ^ tree->setup.seed);
+#endif
 }
 
 /* The hash's low bits pick the segment, the top of its low half the bucket, its high half the tag.
@@ -76,16 +83,37 @@ LB_INLINE unsigned candidates_in(probe search, const bucket *current)
     return words_matching(current, mask, search.hash_bits & mask);
 }
 
+/* Where the first of the `words` in a bucket points. */
+LB_INLINE found_entry follow(const btree *tree, probe search, bucket *within, unsigned words)
+{
+    uint32_t *word = &within->words[lowest_bit(words)];
+    uint32_t address = *word & ~search.segment->tag_mask;
+    const leaf_record *record = record_holding(tree, address);
+    return (found_entry){word, record->leaf, record->place, slot_of(address)};
+}
+
+/* The first candidate, which is nearly always the player if it is on the board. */
+LB_INLINE bool map_guess(const btree *tree, probe search, found_entry *guess)
+{
+    unsigned words = candidates_in(search, search.home);
+    if (LB_RARELY(!words))
+        return false;
+    *guess = follow(tree, search, search.home, words);
+    return true;
+}
+
+LB_INLINE bool holds(const found_entry *found, uint64_t player)
+{
+    return !LB_RARELY(found->leaf->players[found->slot] != player);
+}
+
 LB_INLINE bool map_find(const btree *tree, probe search, uint64_t player, found_entry *found)
 {
     bucket *current = search.home;
     do {
         for (unsigned words = candidates_in(search, current); words; words &= words - 1) {
-            uint32_t *word = &current->words[lowest_bit(words)];
-            uint32_t address = *word & ~search.segment->tag_mask;
-            const leaf_record *record = record_holding(tree, address);
-            *found = (found_entry){current, word, record->leaf, record->place, slot_of(address)};
-            if (!LB_RARELY(found->leaf->players[found->slot] != player))
+            *found = follow(tree, search, current, words);
+            if (holds(found, player))
                 return true;
         }
         if (!current->overflowed)
@@ -130,7 +158,8 @@ LB_INLINE void map_erase(probe search, const found_entry *found)
 {
     *found->word = 0;
     search.segment->players--;
-    for (bucket *passed = search.home; passed != found->bucket;
+    const bucket *holder = (bucket *)((uintptr_t)found->word & -(uintptr_t)sizeof(bucket));
+    for (bucket *passed = search.home; passed != holder;
          passed = next_bucket(search.segment, passed))
         passed->overflowed--;
 }

@@ -1,7 +1,8 @@
-/* The tree's reads. They write nothing, so any number of threads may make them at once. */
+/* The tree's reads. Any number of threads may make them at once. */
 #ifndef LB_BTREE_READS_H
 #define LB_BTREE_READS_H
 
+#include "head.h"
 #include "search.h"
 
 static size_t btree_count(void *self)
@@ -24,12 +25,26 @@ LB_INLINE size_t rank_of(const found_entry *found)
     return entries_ahead(found->place) + (uint8_t)found->leaf->positions[found->slot] + 1;
 }
 
-static lb_status btree_rank(void *self, uint64_t player, size_t *rank)
+static __attribute__((noinline)) lb_status rank_by_search(const btree *tree, uint64_t player,
+                                                          size_t *rank)
 {
     found_entry found;
-    if (!find_player(self, player, &found))
+    if (!find_player(tree, player, &found))
         return LB_NOT_FOUND;
     *rank = rank_of(&found);
+    return LB_OK;
+}
+
+/* The fewer instructions a call has, the more calls the processor overlaps while it waits for
+ * memory. So the usual case is a straight line that saves no registers. */
+static lb_status btree_rank(void *self, uint64_t player, size_t *rank)
+{
+    const btree *tree = self;
+    found_entry guess;
+    if (LB_RARELY(!tree->players) || !map_guess(tree, probe_for(tree, player), &guess) ||
+        !holds(&guess, player))
+        return rank_by_search(tree, player, rank);
+    *rank = rank_of(&guess);
     return LB_OK;
 }
 
@@ -73,17 +88,28 @@ LB_INLINE void copy_entries(const btree *tree, leaf_spot spot, unsigned position
     copy_from_leaf(spot.leaf, position, (unsigned)count, key_mask, out);
 }
 
+static __attribute__((noinline)) void walk_range(btree *tree, size_t first_rank, size_t count,
+                                                 lb_entry *out)
+{
+    uint32_t position = (uint32_t)(first_rank - 1);
+    leaf_spot spot = select_leaf(tree, &position);
+    prefetch_leaf(spot.leaf);
+    copy_entries(tree, spot, position, count, out);
+    if (first_rank == 1)
+        keep_head(tree, out, count);
+}
+
 static lb_status btree_range(void *self, size_t first_rank, size_t count, lb_entry *out,
                              size_t *written)
 {
-    const btree *tree = self;
+    btree *tree = self;
     *written = count = lb_clip(tree->players, first_rank, count);
-    if (count) {
-        uint32_t position = (uint32_t)(first_rank - 1);
-        leaf_spot spot = select_leaf(tree, &position);
-        prefetch_leaf(spot.leaf);
-        copy_entries(tree, spot, position, count, out);
-    }
+    if (!count)
+        return LB_OK;
+    if (head_has(tree, first_rank - 1 + count))
+        memcpy(out, tree->head.entries + first_rank - 1, count * sizeof *out);
+    else
+        walk_range(tree, first_rank, count, out);
     return LB_OK;
 }
 
@@ -107,24 +133,20 @@ static lb_status btree_around(void *self, uint64_t player, size_t above, size_t 
 
 LB_INLINE void rank_stage(const btree *tree, const uint64_t *players, size_t count, size_t *ranks)
 {
-    probe searches[STAGE_WIDTH];
+    probe searches[RANK_STAGE];
+    found_entry guesses[RANK_STAGE];
     for (size_t i = 0; i < count; i++) {
         searches[i] = probe_for(tree, players[i]);
         __builtin_prefetch(searches[i].home);
     }
+    for (size_t i = 0; i < count; i++)
+        if (!prefetch_guess(tree, searches[i], &guesses[i]))
+            guesses[i].leaf = NULL;
     for (size_t i = 0; i < count; i++) {
-        unsigned slot;
-        const leaf_record *record = likely_record(tree, searches[i], &slot);
-        if (record) {
-            __builtin_prefetch(record->leaf->positions);
-            __builtin_prefetch(&record->leaf->players[slot]);
-            if (record->place)
-                __builtin_prefetch(group_at(record->place)->before);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        found_entry found;
-        ranks[i] = map_find(tree, searches[i], players[i], &found) ? rank_of(&found) : 0;
+        if (guesses[i].leaf && holds(&guesses[i], players[i]))
+            ranks[i] = rank_of(&guesses[i]);
+        else if (rank_by_search(tree, players[i], &ranks[i]) != LB_OK)
+            ranks[i] = 0;
     }
 }
 
@@ -135,8 +157,8 @@ static lb_status btree_rank_many(void *self, const uint64_t *players, size_t cou
         memset(ranks, 0, count * sizeof *ranks);
         return LB_OK;
     }
-    for (size_t done = 0; done < count; done += STAGE_WIDTH)
-        rank_stage(tree, players + done, lb_clip(count, done + 1, STAGE_WIDTH), ranks + done);
+    for (size_t done = 0; done < count; done += RANK_STAGE)
+        rank_stage(tree, players + done, lb_clip(count, done + 1, RANK_STAGE), ranks + done);
     return LB_OK;
 }
 

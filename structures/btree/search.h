@@ -10,9 +10,9 @@ typedef struct {
 } leaf_spot;
 
 /* The lanes whose bound is before `point`. The players are read only on a tie. */
-LB_INLINE unsigned lanes_before(const int64_t *keys, const uint64_t *players, bound point)
+LB_INLINE size_t lanes_before(const int64_t *keys, const uint64_t *players, bound point)
 {
-    unsigned lanes = group_keys_below(keys, point.key);
+    size_t lanes = group_keys_below(keys, point.key);
     if (LB_RARELY(keys[lanes] == point.key) && point.player)
         lanes += group_ties_below(keys, players, point);
     return lanes;
@@ -25,10 +25,10 @@ LB_INLINE leaf_spot descend(const btree *tree, bound point)
     place at = 0;
     for (unsigned height = tree->height; height; height--) {
         const inner *parent = node;
-        unsigned g = lanes_before(parent->group_keys, parent->group_players, point);
+        size_t g = lanes_before(parent->group_keys, parent->group_players, point);
         const group *within = &parent->groups[g];
         __builtin_prefetch(within->children);
-        unsigned lane = lanes_before(within->keys, within->players, point);
+        size_t lane = lanes_before(within->keys, within->players, point);
         node = within->children[lane];
         at = place_in(parent, g * GROUP_WIDTH + lane);
     }
@@ -42,12 +42,13 @@ LB_INLINE leaf_spot select_leaf(const btree *tree, uint32_t *ahead)
     place at = 0;
     for (unsigned height = tree->height; height; height--) {
         const inner *parent = node;
-        unsigned g = last_count_within(parent->before_group, *ahead);
+        size_t g = last_count_within(parent->before_group, *ahead);
         const group *within = &parent->groups[g];
         __builtin_prefetch(within->children);
         *ahead -= parent->before_group[g];
-        unsigned lane = last_count_within(within->before, *ahead);
-        *ahead -= within->before[lane];
+        const uint32_t *before = parent->before + g * GROUP_WIDTH;
+        size_t lane = last_count_within(before, *ahead);
+        *ahead -= before[lane];
         node = within->children[lane];
         at = place_in(parent, g * GROUP_WIDTH + lane);
     }
@@ -67,7 +68,8 @@ LB_INLINE size_t entries_ahead(place at)
 LB_INLINE void step_entries(place at, int step)
 {
     step_counts_after(parent_at(at)->before_group, index_at(at) / GROUP_WIDTH, step);
-    step_counts_after(group_at(at)->before, at % GROUP_WIDTH, step);
+    step_counts_after(parent_at(at)->before + (index_at(at) & -(size_t)GROUP_WIDTH),
+                      at % GROUP_WIDTH, step);
 }
 
 /* There must be one. */
@@ -86,19 +88,18 @@ LB_INLINE bool find_player(const btree *tree, uint64_t player, found_entry *foun
 }
 
 /* Batches take this many calls through each stage together, so that their misses overlap. */
-enum { STAGE_WIDTH = 16 };
+enum { RANK_STAGE = 64, SUBMIT_STAGE = 16 };
 
-/* Where a search will most likely end, for prefetching, or NULL. */
-LB_INLINE const leaf_record *likely_record(const btree *tree, probe search, unsigned *slot)
+/* Starts to load what a search will most likely read next. Says whether it made a guess. */
+LB_INLINE bool prefetch_guess(const btree *tree, probe search, found_entry *guess)
 {
-    unsigned words = candidates_in(search, search.home);
-    if (!words) {
+    if (!map_guess(tree, search, guess)) {
         __builtin_prefetch(search.home + 1);
-        return NULL;
+        return false;
     }
-    uint32_t address = search.home->words[lowest_bit(words)] & ~search.segment->tag_mask;
-    *slot = slot_of(address);
-    return record_holding(tree, address);
+    __builtin_prefetch(guess->leaf->positions);
+    __builtin_prefetch(&guess->leaf->players[guess->slot]);
+    return true;
 }
 
 #endif

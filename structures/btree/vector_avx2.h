@@ -81,10 +81,9 @@ LB_INLINE unsigned last_count_within(const uint32_t *counts, uint32_t limit)
     return GROUP_WIDTH - 1 - count_bits(lane_signs(above));
 }
 
-LB_INLINE void step_counts_after(uint32_t *counts, unsigned index, int step)
+LB_INLINE void step_counts_after(uint32_t *counts, size_t index, int step)
 {
-    static const int32_t ramp[2 * GROUP_WIDTH] = {[GROUP_WIDTH] = 1, 1, 1, 1, 1, 1, 1, 1};
-    __m256i ones = load(ramp + GROUP_WIDTH - 1 - index);
+    __m256i ones = load(lanes_after[index]);
     _mm256_storeu_si256((__m256i *)counts, step > 0 ? _mm256_add_epi32(load(counts), ones)
                                                     : _mm256_sub_epi32(load(counts), ones));
 }

@@ -55,13 +55,10 @@ LB_INLINE unsigned last_count_within(const uint32_t *counts, uint32_t limit)
 }
 
 /* Only this version takes a step other than 1 or -1, here and in step_positions_after(). */
-LB_INLINE void step_counts_after(uint32_t *counts, unsigned index, int step)
+LB_INLINE void step_counts_after(uint32_t *counts, size_t index, int step)
 {
-    static const uint32_t ramp[2 * GROUP_WIDTH] = {
-        [GROUP_WIDTH] = ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
-    const uint32_t *after = ramp + GROUP_WIDTH - 1 - index;
     for (unsigned i = 0; i < GROUP_WIDTH; i++)
-        counts[i] += after[i] & (uint32_t)step;
+        counts[i] += -lanes_after[index][i] & (uint32_t)step;
 }
 
 /* Free slots are below every position. Eight bytes at a time: adding 1 makes each 0 to 60, so

@@ -2,6 +2,7 @@
 #ifndef LB_BTREE_WRITES_H
 #define LB_BTREE_WRITES_H
 
+#include "head.h"
 #include "search.h"
 #include "shape.h"
 
@@ -35,7 +36,7 @@ LB_INLINE unsigned position_for(const btree *tree, const leaf *node, bound arriv
     if (LB_RARELY(tree->setup.ties == LB_TIES_EARLIEST))
         return entries_in(node); /* the greatest key, which has no next one */
     /* When nobody stands at the position, any slot will do for the test. */
-    unsigned next = lowest_bit(slots_with(node, (int)position) | UINT64_C(1) << (LEAF_SLOTS - 1));
+    size_t next = lowest_bit(slots_with(node, (int)position) | UINT64_C(1) << (LEAF_SLOTS - 1));
     if (node->keys[next] == arrival.key)
         position += leaf_ties_below(node, arrival);
     return position;
@@ -51,7 +52,7 @@ LB_INLINE void step_ancestors(place at, int step)
 LB_INLINE uint32_t put_in(const btree *tree, leaf_spot target, bound entry, bound arrival)
 {
     leaf *node = target.leaf;
-    unsigned slot = lowest_bit(free_slots(node));
+    size_t slot = lowest_bit(free_slots(node));
     int position = (int)position_for(tree, node, arrival);
     step_positions_after(node, position - 1, 1);
     fill_slot(node, slot, entry, position);
@@ -103,6 +104,21 @@ LB_INLINE attempt try_move(btree *tree, probe search, const found_entry *found, 
     return WRITTEN;
 }
 
+/* An entry that lands between two others of its own leaf changes no count and no map word. */
+LB_INLINE bool try_move_within(const btree *tree, const found_entry *found, bound entry)
+{
+    leaf *node = found->leaf;
+    int ahead = (int)position_for(tree, node, arrival_of(tree, entry.key, entry.player));
+    if (ahead == 0 || ahead == (int)entries_in(node))
+        return false;
+    int old = (uint8_t)node->positions[found->slot];
+    int position = ahead - (ahead > old);
+    step_positions_after(node, old, -1);
+    step_positions_after(node, position - 1, 1);
+    fill_slot(node, found->slot, entry, position);
+    return true;
+}
+
 static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mode mode,
                               lb_change *change);
 
@@ -125,6 +141,11 @@ LB_INLINE lb_status submit_at(btree *tree, probe search, leaf_spot target, uint6
         return status;
 
     bound entry = {lb_sort_key(setup, score), player};
+    touch_head(tree, entry.key);
+    if (is_present)
+        touch_head(tree, found.leaf->keys[found.slot]);
+    if (mode == LB_ADD && is_present && try_move_within(tree, &found, entry))
+        return LB_OK;
     if (!target.leaf)
         target = approach(tree, arrival_of(tree, entry.key, player));
     attempt outcome = is_present ? try_move(tree, search, &found, target, entry)
@@ -162,22 +183,16 @@ static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mod
 LB_INLINE lb_status submit_stage(btree *tree, const lb_entry *entries, size_t count, lb_mode mode,
                                  size_t *applied)
 {
-    probe searches[STAGE_WIDTH];
-    leaf_spot targets[STAGE_WIDTH];
+    probe searches[SUBMIT_STAGE];
+    leaf_spot targets[SUBMIT_STAGE];
     for (size_t i = 0; i < count; i++) {
         searches[i] = probe_for(tree, entries[i].player);
         targets[i] = start_submit(tree, searches[i], entries[i].player, entries[i].score, mode);
     }
     for (size_t i = 0; i < count; i++) {
-        unsigned slot;
-        const leaf_record *record = likely_record(tree, searches[i], &slot);
-        if (record) {
-            __builtin_prefetch(record->leaf->positions);
-            __builtin_prefetch(&record->leaf->players[slot]);
-            __builtin_prefetch(&record->leaf->keys[slot]);
-            if (record->place)
-                __builtin_prefetch(group_at(record->place)->before);
-        }
+        found_entry guess;
+        if (prefetch_guess(tree, searches[i], &guess))
+            __builtin_prefetch(&guess.leaf->keys[guess.slot]);
     }
     uint32_t version = tree->shape_version;
     for (size_t i = 0; i < count; i++, ++*applied) {
@@ -200,7 +215,7 @@ static lb_status btree_submit_many(void *self, const lb_entry *entries, size_t c
     *applied = 0;
     lb_status status = tree->root ? LB_OK : lb_btree_plant(tree);
     while (status == LB_OK && *applied < count)
-        status = submit_stage(tree, entries + *applied, lb_clip(count, *applied + 1, STAGE_WIDTH),
+        status = submit_stage(tree, entries + *applied, lb_clip(count, *applied + 1, SUBMIT_STAGE),
                               mode, applied);
     return status;
 }
@@ -217,6 +232,7 @@ static lb_status btree_remove(void *self, uint64_t player)
     if (--tree->players == 0)
         return lb_btree_clear(tree);
 
+    touch_head(tree, found.leaf->keys[found.slot]);
     map_erase(search, &found);
     step_ancestors(found.place, -1);
     if (LB_RARELY(take_out(&found)))

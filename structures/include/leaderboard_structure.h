@@ -22,7 +22,7 @@ enum {
     LB_HAS_TIES_EARLIEST = 1 << 1,
     LB_HAS_TIES_PLAYER = 1 << 2,
     LB_HAS_EVERY_ORDER = LB_HAS_LOWEST_FIRST | LB_HAS_TIES_EARLIEST | LB_HAS_TIES_PLAYER,
-    LB_READS_IN_PARALLEL = 1 << 3 /* reads write nothing, so several threads may make them */
+    LB_READS_IN_PARALLEL = 1 << 3 /* several threads may read at once */
 };
 
 /* Given to create(), and valid until destroy() returns: keep the pointer. */
