@@ -146,14 +146,6 @@ static size_t last_line_number(const text_input *self)
     return number;
 }
 
-bool is_ascii(const char *text, size_t length)
-{
-    unsigned char bits = 0;
-    for (size_t i = 0; i < length; i++)
-        bits |= (unsigned char)text[i];
-    return bits < 0x80;
-}
-
 /* Whether `rest` undecoded bytes may be a character that the next chunk completes. */
 static bool may_continue(const text_input *self, size_t rest)
 {
@@ -170,7 +162,7 @@ static size_t decode_valid_start(text_input *self)
             g_utf8_validate_len(raw->str, raw->len, &end);
         size_t valid = (size_t)(end - raw->str);
         if (may_continue(self, raw->len - valid) || *end == '\0' || self->saw_utf8) {
-            self->saw_utf8 = self->saw_utf8 || !is_ascii(raw->str, valid);
+            self->saw_utf8 = self->saw_utf8 || !span_is_ascii((span){raw->str, valid});
             append_text(self, raw->str, valid);
             return valid;
         }
@@ -230,11 +222,11 @@ static bool find_line(text_input *self, size_t offset, text_line *line, GError *
     for (size_t searched = 0;;) {
         if (self->ended && self->position + offset >= self->text->len)
             return false;
-        line->text = self->text->str + self->position + offset;
+        line->bytes.text = self->text->str + self->position + offset;
         size_t available = self->text->len - self->position - offset;
-        const char *end = memchr(line->text + searched, '\n', available - searched);
-        line->length = end ? (size_t)(end - line->text) : available;
-        if (line->length > (size_t)TEXT_MAX_LINE_MIB << 20)
+        const char *end = memchr(line->bytes.text + searched, '\n', available - searched);
+        line->bytes.length = end ? (size_t)(end - line->bytes.text) : available;
+        if (line->bytes.length > (size_t)TEXT_MAX_LINE_MIB << 20)
             return fail_with(error, "%s:%zu: the line is longer than %d MiB", self->name,
                              line->number, TEXT_MAX_LINE_MIB);
         if (end || self->ended)
@@ -250,7 +242,7 @@ bool text_input_next(text_input *self, text_line *line, GError **error)
     line->number = self->lines_read + 1;
     if (!find_line(self, 0, line, error))
         return false;
-    self->position += line->length + 1;
+    self->position += line->bytes.length + 1;
     self->lines_read++;
     return true;
 }
@@ -262,7 +254,7 @@ GArray *text_input_peek(text_input *self, size_t count, GError **error)
     text_line line = {.number = self->lines_read + 1};
     for (size_t offset = 0; lines->len < count && offset < (size_t)TEXT_MAX_LINE_MIB << 20 &&
                             find_line(self, offset, &line, &failure);
-         offset += line.length + 1, line.number++)
+         offset += line.bytes.length + 1, line.number++)
         g_array_append_val(lines, line);
     if (failure) {
         g_propagate_error(error, failure);
@@ -272,8 +264,8 @@ GArray *text_input_peek(text_input *self, size_t count, GError **error)
     /* Reading further may have moved the text. */
     const char *text = self->text->str + self->position;
     for (size_t i = 0; i < lines->len; i++) {
-        g_array_index(lines, text_line, i).text = text;
-        text += g_array_index(lines, text_line, i).length + 1;
+        g_array_index(lines, text_line, i).bytes.text = text;
+        text += g_array_index(lines, text_line, i).bytes.length + 1;
     }
     return g_steal_pointer(&lines);
 }

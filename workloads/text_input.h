@@ -2,8 +2,7 @@
 #ifndef WORKLOADS_TEXT_INPUT_H
 #define WORKLOADS_TEXT_INPUT_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "workloads/span.h"
 
 /* The whole of `path` as UTF-8 without a byte-order mark, with \n as the only line end. Refuses
  * more than `max_bytes`, and files that are not text. */
@@ -13,8 +12,7 @@ GString *read_text_file(const char *path, size_t max_bytes, GError **error);
 typedef struct text_input text_input;
 
 typedef struct {
-    const char *text; /* without its LF, CRLF or CR, and not terminated */
-    size_t length;
+    span bytes;    /* without its LF, CRLF or CR */
     size_t number; /* from 1 */
 } text_line;
 
@@ -37,7 +35,5 @@ const char *text_input_encoding(const text_input *self);
 bool text_input_next(text_input *self, text_line *line, GError **error);
 /* Up to `count` of the coming lines (text_line), which stay unread. Valid until the next call. */
 GArray *text_input_peek(text_input *self, size_t count, GError **error);
-
-bool is_ascii(const char *text, size_t length);
 
 #endif
