@@ -5,6 +5,8 @@
 #include "harness/conformance/shrink.h"
 #include "harness/conformance/watchdog.h"
 
+#include <leaderboard_structure.h>
+
 /* A round is these trials, smallest first, so that a fault is found where it is simplest. Each
  * group takes the four orders (two directions, two tie rules) in turn. */
 enum {
@@ -18,7 +20,7 @@ enum {
     ROUND = TINY + SHARED + SMALL + MEDIUM + LARGE
 };
 
-enum { LINES_SHOWN = 40 };
+enum { LEAST_READS = 48, LINES_SHOWN = 40 };
 
 static size_t draw_size(GRand *random, size_t least, size_t most)
 {
@@ -35,7 +37,37 @@ static size_t choose_players(const conformance_plan *plan, size_t place, GRand *
         return draw_size(random, 10, CLAMP(most / 50, 100, 1000));
     if (place < ROUND - LARGE)
         return draw_size(random, 150, MIN(most / 8, 8000));
-    return draw_size(random, most / 8, most / 3);
+    return place < ROUND - 1 ? draw_size(random, most / 8, most / 3) : most;
+}
+
+static bool has_order(const struct lb_structure *structure, const lb_options *options)
+{
+    uint32_t ties = options->ties == LB_TIES_PLAYER ? LB_HAS_TIES_PLAYER : LB_HAS_TIES_EARLIEST;
+    return (structure->features & ties) &&
+           (!options->lowest_first || (structure->features & LB_HAS_LOWEST_FIRST));
+}
+
+/* Large boards are few, so none is spent on an order that the structure lacks. */
+static lb_options choose_order(const conformance_plan *plan, size_t index, bool is_large)
+{
+    lb_options options = {0};
+    for (size_t skipped = 0; skipped < ORDERS; skipped++) {
+        uint64_t order = index + index / ROUND + plan->seed + skipped;
+        options.lowest_first = order % 2;
+        options.ties = order / 2 % 2 ? LB_TIES_PLAYER : LB_TIES_EARLIEST;
+        if (!is_large || has_order(plan->structure, &options))
+            break;
+    }
+    return options;
+}
+
+static memory_kind choose_memory(size_t index)
+{
+    size_t place = index % ROUND;
+    /* Each refused allocation costs a comparison of the whole board. */
+    if (place >= TINY + SHARED + SMALL)
+        return (index + index / ORDERS) % 2 ? MEMORY_COUNTED : MEMORY_SYSTEM;
+    return (memory_kind)(place % MEMORY_KINDS);
 }
 
 static trial plan_trial(const conformance_plan *plan, size_t index)
@@ -43,28 +75,19 @@ static trial plan_trial(const conformance_plan *plan, size_t index)
     const guint32 seeds[] = {(guint32)plan->seed, (guint32)(plan->seed >> 32), (guint32)index};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
     size_t place = index % ROUND;
-    size_t order = index + index / ROUND + plan->seed;
-    size_t variant = place / ORDERS;
     bool is_large = place >= ROUND - LARGE;
+    size_t players = choose_players(plan, place, random);
 
-    script_shape shape = {
-        .options = {.lowest_first = order % 2,
-                    .ties = order / 2 % 2 ? LB_TIES_PLAYER : LB_TIES_EARLIEST,
-                    .seed = g_rand_int(random) + UINT64_C(1)},
-        .players = place == ROUND - 1 ? plan->players : choose_players(plan, place, random),
-        .reads = MAX(plan->operations / 4096, 16),
-    };
-    shape.players = CLAMP(shape.players, 1, plan->players);
-    if (variant % 2 && !is_large)
+    script_shape shape = {.options = choose_order(plan, index, is_large),
+                          .players = CLAMP(players, 1, plan->players),
+                          .reads = MAX(plan->operations / 4096, LEAST_READS)};
+    shape.options.seed = g_rand_int(random) + UINT64_C(1);
+    if (place / ORDERS % 2 && !is_large)
         shape.options.capacity = draw_size(random, 1 + shape.players / 8, shape.players * 3 / 4);
     if (place >= TINY && place < TINY + SHARED)
-        shape.options.sharing = (lb_sharing)(1 + (place - TINY) / ORDERS / 2);
-
-    /* Each refused allocation costs a comparison of the whole board. */
-    size_t memory_kinds = place < TINY + SHARED + SMALL ? MEMORY_KINDS : MEMORY_SCARCE;
-    size_t memory = shape.options.sharing || memory_kinds < MEMORY_KINDS ? index : variant / 2;
-    return (trial){plan->structure, plan->context, shape.options,
-                   (memory_kind)(memory % memory_kinds), script_generate(&shape)};
+        shape.options.sharing = (lb_sharing)(LB_MUTEX + (place - TINY) / ORDERS / 2);
+    return (trial){plan->structure, plan->context, shape.options, choose_memory(index),
+                   script_generate(&shape)};
 }
 
 static bool run_next_trial(verdict *result, const void *context)
