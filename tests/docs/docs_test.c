@@ -46,9 +46,9 @@ static void compile(excerpt source, const char *compiler, const char *flags, con
     g_autofree char *command = g_strdup_printf(
         "\"$0\" %s -Wall -Wextra -Werror -I\"$1\" \"$2\" %s", flags,
         program ? SANITIZE_FLAG " -x none \"$3\" -pthread -o \"$4\"" : "-fsyntax-only");
-    g_free(expect_success(source,
-                          run_program("sh", "-c", command, compiler, (SOURCE_DIR "/structures/include"),
-                                      scratch_file("example.c", source.text), LIBRARY, program)));
+    g_free(expect_success(
+        source, run_program("sh", "-c", command, compiler, (SOURCE_DIR "/structures/include"),
+                            scratch_file("example.c", source.text), LIBRARY, program)));
 }
 
 static void check_c(excerpt source, const char *output)
@@ -60,8 +60,8 @@ static void check_c(excerpt source, const char *output)
                 : g_strdup_printf(body_template, source.line + 1, source.page, source.text);
     source.text = code;
     const char *program = runs ? scratch_path("example") : NULL;
-    compile(source, C_COMPILER, is_file ? "-std=gnu11" : "-std=gnu11 -Wno-unused -Wno-unused-parameter",
-            program);
+    compile(source, C_COMPILER,
+            is_file ? "-std=gnu11" : "-std=gnu11 -Wno-unused -Wno-unused-parameter", program);
     if (!runs)
         return;
     g_autofree char *printed =
@@ -74,7 +74,8 @@ static const char *help_of(excerpt source, const char *command)
 {
     static GData *helps;
     if (!g_datalist_get_data(&helps, command))
-        g_datalist_set_data(&helps, command, expect_success(source, run_rankbench(command, "--help")));
+        g_datalist_set_data(&helps, command,
+                            expect_success(source, run_rankbench(command, "--help")));
     return g_datalist_get_data(&helps, command);
 }
 
@@ -84,7 +85,8 @@ static void check_options(excerpt source, const char *command, const char *argum
     g_auto(GStrv) words = g_regex_split_simple("[\\s=]+", arguments, 0, 0);
     for (char **word = words; *word; word++) {
         g_autofree char *listed = g_strdup_printf("^  (-., )?\\Q%s\\E[ =]", *word);
-        if (g_str_has_prefix(*word, "--") && !g_regex_match_simple(listed, help, G_REGEX_MULTILINE, 0))
+        if (g_str_has_prefix(*word, "--") &&
+            !g_regex_match_simple(listed, help, G_REGEX_MULTILINE, 0))
             fail_msg("%s:%d: rankbench %s has no %s", source.page, source.line, command, *word);
     }
 }
@@ -129,7 +131,8 @@ static GPtrArray *code_blocks(cmark_node *document)
 
 static bool has_fence(const GPtrArray *blocks, guint index, const char *fence)
 {
-    return index < blocks->len && g_str_equal(cmark_node_get_fence_info(blocks->pdata[index]), fence);
+    return index < blocks->len &&
+           g_str_equal(cmark_node_get_fence_info(blocks->pdata[index]), fence);
 }
 
 static void page_examples_work(void **state)

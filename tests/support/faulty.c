@@ -52,7 +52,7 @@ static lb_status submit(void *self, uint64_t player, int64_t value, lb_mode mode
         player = (uint32_t)player;
     lb_status status = sound->submit(self, player, value, mode, change);
     if (has("requeues-unchanged") && status == LB_OK && *change == LB_UNCHANGED && mode == LB_SET) {
-        sound->remove(self, player);
+        sound->submit(self, player, ~value, mode, &(lb_change){0});
         return sound->submit(self, player, value, mode, &(lb_change){0});
     }
     return has("changes-then-fails") && !has_memory() ? LB_NO_MEMORY : status;
