@@ -58,6 +58,7 @@ void write_complexity_table(page *self);
 void write_verdicts(page *self);
 void write_ratio_grid(page *self, const GPtrArray *contests);
 void write_figure_grid(page *self, const GPtrArray *contests, metric which, const char *scope);
+void write_order_grid(page *self);
 void write_contest(page *self, const contest *shown);
 void write_cells_without_figures(page *self);
 void write_throughput(page *self);

@@ -19,11 +19,13 @@ static void summarise_contests(page *self)
     if (all->len <= MOST_DETAILED_CONTESTS) {
         for (guint i = 0; i < all->len; i++)
             write_contest(self, all->pdata[i]);
+        write_order_grid(self);
         return;
     }
     g_autoptr(GPtrArray) headlines = page_headlines(self, METRIC_TIME);
     if (headlines->len == 0 || all->len <= MOST_TERMINAL_ROWS) {
         write_figure_grid(self, all, METRIC_INSTRUCTIONS, "at every size");
+        write_order_grid(self);
         write_figure_grid(self, all, METRIC_TIME, "at every size");
     }
     if (headlines->len > 0)

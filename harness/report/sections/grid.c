@@ -61,6 +61,42 @@ void write_figure_grid(page *self, const GPtrArray *contests, metric which, cons
     document_folded_table(self->out, summary, rows);
 }
 
+/* Fills one entry for each structure. Returns whether any had the counts for a fit. */
+static bool fit_task(const page *self, const task *shown, short_text *orders)
+{
+    bool any = false;
+    for (guint i = 0; i < self->cells->structures->len; i++) {
+        probe wanted = {.structure = self->cells->structures->pdata[i],
+                        .workload = shown->workload,
+                        .variant = shown->variant};
+        sweep *counted = sweep_new(&wanted, self->cells);
+        bool enough = fit_has_enough((const double *)counted->sizes->data, counted->sizes->len);
+        orders[i] = enough ? format_growth(counted->fitted, 'N') : (short_text){""};
+        any |= enough;
+        sweep_free(counted);
+    }
+    return any;
+}
+
+void write_order_grid(page *self)
+{
+    const GPtrArray *structures = self->cells->structures;
+    g_autofree short_text *orders = g_new(short_text, structures->len);
+    g_autoptr(table) rows = table_new("Workload", NULL);
+    for (guint k = 0; k < structures->len; k++)
+        table_add_column(rows, structures->pdata[k]);
+    for (guint i = 0; i < self->cells->tasks->len; i++) {
+        const task *each = self->cells->tasks->pdata[i];
+        if (each->contests->len < FIT_FEWEST_SIZES || !fit_task(self, each, orders))
+            continue;
+        table_add(rows, "%s", each->title);
+        for (guint k = 0; k < structures->len; k++)
+            table_add(rows, "%s", orders[k].text);
+    }
+    document_folded_table(self->out, "The order fitted to every series of instruction counts",
+                          rows);
+}
+
 static void add_timing(table *rows, const cell *shown, const cell *best)
 {
     table_add(rows, "%s", format_cell(shown, METRIC_TIME).text);
@@ -166,5 +202,6 @@ void section_grid(page *self)
         write_figure_grid(self, all, METRIC_TIME, "at every size");
         write_figure_grid(self, all, METRIC_INSTRUCTIONS, "at every size");
     }
+    write_order_grid(self);
     write_cells_without_figures(self);
 }
