@@ -8,7 +8,7 @@
 static const double hang_patience = 0.1;
 static const double patience = 2;
 
-enum { MOST_RENUMBERED = 2000 };
+enum { MOST_AUDITED = 100, MOST_RENUMBERED = 2000 };
 
 typedef struct {
     trial *best;
@@ -87,6 +87,24 @@ static void simplify_options(shrinker *self)
             simpler.options.ties = LB_TIES_EARLIEST;
         adopt_if_failing(self, simpler);
     }
+}
+
+/* Plain reads after every write show a wrong answer as early, and as simply, as it can be shown. */
+static void add_reads(shrinker *self)
+{
+    const GArray *calls = self->best->calls;
+    trial audited = copy_of_best(self);
+    g_array_set_size(audited.calls, 0);
+    for (size_t first = 0; first < calls->len;) {
+        question asked = question_at(calls, first);
+        first += asked.count;
+        const call reads[] = {{.kind = CALL_SIZE},
+                              {.kind = CALL_RANK, .player = asked.calls->player},
+                              {.kind = CALL_RANGE, .first_rank = 1, .count = MOST_AUDITED}};
+        g_array_append_vals(audited.calls, asked.calls, (guint)asked.count);
+        g_array_append_vals(audited.calls, reads, G_N_ELEMENTS(reads));
+    }
+    adopt_if_failing(self, audited);
 }
 
 /* Keeps the writes and the last question. */
@@ -173,15 +191,18 @@ void shrink_trial(trial *failing, verdict *result, double seconds)
 {
     gint64 duration = (gint64)(seconds * G_USEC_PER_SEC);
     shrinker self = {failing, result, g_get_monotonic_time() + duration};
-    guint before;
-    do {
+    for (guint before = G_MAXUINT; failing->calls->len < before && has_time(&self);) {
         before = failing->calls->len;
         drop_reads(&self);
         drop_runs(&self);
-        simplify_options(&self);
         rewrite_calls(&self, leave_batch);
         rewrite_calls(&self, use_set);
-    } while (failing->calls->len < before && has_time(&self));
+        if (result->fault == FAULT_WRONG && failing->calls->len <= MOST_AUDITED) {
+            add_reads(&self);
+            drop_reads(&self);
+        }
+        simplify_options(&self);
+    }
 
     /* What is left is quick, and worth having even when the search ran out of time. */
     self.deadline = g_get_monotonic_time() + duration;

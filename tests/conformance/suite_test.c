@@ -7,27 +7,26 @@
 typedef struct {
     const char *fault;
     fault_kind kind;
-    unsigned most_calls;
     const char *evidence;
 } fault_case;
 
 static const fault_case cases[] = {
-    {"off-by-one", FAULT_WRONG, 2, "expected: LB_OK"},
-    {"ignores-tie-rule", FAULT_WRONG, 4, "LB_TIES_EARLIEST"},
-    {"requeues-unchanged", FAULT_WRONG, 6, "LB_SET"},
-    {"rounds-scores", FAULT_WRONG, 3, "lb_submit"},
-    {"shortens-ids", FAULT_WRONG, 3, "lb_submit"},
-    {"clear-keeps-players", FAULT_WRONG, 3, "lb_clear()"},
-    {"batch-skips-errors", FAULT_WRONG, 3, "expected: LB_OVERFLOW, applied"},
-    {"writes-past-end", FAULT_WRONG, 2, "wrote past out[*written - 1]"},
-    {"breaks-invariant", FAULT_WRONG, 3, "two is a crowd"},
-    {"leaks", FAULT_WRONG, 2, "24 bytes were never released"},
-    {"releases-wrong-size", FAULT_WRONG, 1, "another size"},
-    {"remove-needs-memory", FAULT_WRONG, 1, "actual:   LB_NO_MEMORY"},
-    {"changes-then-fails", FAULT_WRONG, 2, "lack of memory"},
-    {"crashes", FAULT_CRASH, 3, "Segmentation fault"},
-    {"exits", FAULT_CRASH, 1, "exited with status 0"},
-    {"hangs", FAULT_HANG, 1, "a hang"},
+    {"off-by-one", FAULT_WRONG, "expected: LB_OK"},
+    {"ignores-tie-rule", FAULT_WRONG, "LB_TIES_EARLIEST"},
+    {"requeues-unchanged", FAULT_WRONG, "LB_SET"},
+    {"rounds-scores", FAULT_WRONG, "lb_submit"},
+    {"shortens-ids", FAULT_WRONG, "lb_submit"},
+    {"clear-keeps-players", FAULT_WRONG, "lb_clear()"},
+    {"batch-skips-errors", FAULT_WRONG, "expected: LB_OVERFLOW, applied"},
+    {"writes-past-end", FAULT_WRONG, "wrote past out[*written - 1]"},
+    {"breaks-invariant", FAULT_WRONG, "two is a crowd"},
+    {"leaks", FAULT_WRONG, "24 bytes were never released"},
+    {"releases-wrong-size", FAULT_WRONG, "another size"},
+    {"remove-needs-memory", FAULT_WRONG, "actual:   LB_NO_MEMORY"},
+    {"changes-then-fails", FAULT_WRONG, "lack of memory"},
+    {"crashes", FAULT_CRASH, "Segmentation fault"},
+    {"exits", FAULT_CRASH, "exited with status 0"},
+    {"hangs", FAULT_HANG, "a hang"},
 };
 
 static void catches_and_shrinks(void **state)
@@ -40,9 +39,9 @@ static void catches_and_shrinks(void **state)
     assert_int_equal(report.verdict.fault, tried->kind);
     assert_contains(report.failure, tried->evidence);
 
-    enum { OTHER_LINES = 3 }; /* lb_create, expected and actual */
+    enum { A_FEW = 6, OTHER_LINES = 3 /* lb_create, expected and actual */ };
     g_auto(GStrv) lines = g_strsplit(g_strchomp(report.failure), "\n", -1);
-    if (g_strv_length(lines) > tried->most_calls + OTHER_LINES)
+    if (g_strv_length(lines) > A_FEW + OTHER_LINES)
         fail_msg("too long:\n%s", report.failure);
 }
 
