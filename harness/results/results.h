@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { RESULTS_FORMAT = 1, RESULTS_MAX_BYTES = 64 << 20 };
+enum { RESULTS_FORMAT = 1, RESULTS_MAX_BYTES = 32 << 20 };
 
 typedef enum {
     CELL_OK,
