@@ -1,7 +1,7 @@
 #include "harness/analysis/survey.h"
 
 #include "harness/analysis/noise.h"
-#include "workloads/quantity.h"
+#include "harness/analysis/wording.h"
 
 /* By name, since a report has only the results file. Any other name is a plug-in. */
 static const struct {
@@ -84,18 +84,17 @@ static const char *usual_ties(const results *run)
 
 char *survey_variant(const survey *self, const cell *of)
 {
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) words = words_new();
     const char *key;
     json_t *value;
     json_object_foreach(of->parameters, key, value)
     {
         g_autofree char *text = json_value_text(value);
         if (!g_str_equal(key, "ties") || !g_str_equal(text, self->ties))
-            g_ptr_array_add(words, g_strconcat(key, "=", text, NULL));
+            words_add(words, "%s=%s", key, text);
     }
-    g_ptr_array_sort(words, by_name);
-    g_ptr_array_add(words, NULL);
-    return g_strjoinv(" ", (char **)words->pdata);
+    g_ptr_array_sort(words, words_compare);
+    return words_join(words, " ");
 }
 
 static void free_contest(void *data)

@@ -12,7 +12,7 @@ static void add_cell(sweep *self, const cell *found, size_t size)
         g_array_append_val(self->sizes, at);
         g_array_append_val(self->costs, cost);
     }
-    if (cell_has(found, METRIC_TIME)) {
+    if (cell_has(found, METRIC_TIME) && self->timed_size != HEADLINE_PLAYERS) {
         self->timed = found;
         self->timed_size = size;
     }

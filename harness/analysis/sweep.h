@@ -21,7 +21,7 @@ typedef struct {
     GArray *sizes; /* double, ascending */
     GArray *costs; /* double: instructions an operation at each */
     growth fitted;
-    const cell *timed; /* the largest that has a time, or NULL */
+    const cell *timed; /* at the headline size, or the largest with a time, or NULL */
     size_t timed_size;
 } sweep;
 

@@ -59,6 +59,11 @@ void words_add(GPtrArray *words, const char *format, ...)
         g_ptr_array_add(words, g_steal_pointer(&phrase));
 }
 
+int words_compare(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static char *join(const GPtrArray *words, const char *separator, const char *last_separator)
 {
     GString *text = g_string_new(NULL);

@@ -3,6 +3,7 @@
 #define HARNESS_ANALYSIS_WORDING_H
 
 #include "harness/results/results.h"
+#include "workloads/plural.h"
 #include "workloads/quantity.h"
 
 short_text format_players(size_t players);            /* 100k */
@@ -18,16 +19,13 @@ double cell_rate(const cell *self);
 GPtrArray *words_new(void);
 /* Adds a phrase, unless the list has it. */
 void words_add(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* For g_ptr_array_sort(). */
+int words_compare(gconstpointer a, gconstpointer b);
 /* "a, b and c". Free it. */
 char *words_list(const GPtrArray *words);
 /* Free it. */
 char *words_join(const GPtrArray *words, const char *separator);
 /* The structures of these cells, as a list. Free it. */
 char *structure_list(const GPtrArray *cells);
-
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 #endif

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* In the SVG's pixels, and in characters. */
-enum { WIDTH = 680, PLOT_HEIGHT = 390, LINE_HEIGHT = 20 };
+enum { WIDTH = 680, PLOT_HEIGHT = 330, LINE_HEIGHT = 21 };
 enum { LONGEST_TITLE = 70, LONGEST_KEY = 56, LONGEST_NAME = 16, KEY_ROOM = 74, KEY_SAMPLE = 8 };
 enum { MOST_NAMES = 24, MOST_LEVEL_CHARACTERS = 60 };
 
@@ -135,8 +135,7 @@ static int write_axis(GString *out, const chart *drawn, char axis, axis_scale sc
     return 0;
 }
 
-/* The key lies under the plot, where it covers nothing. Returns its height in lines. */
-static int write_key(GString *out, const chart *drawn)
+static int key_rows(const chart *drawn)
 {
     size_t widest = drawn->ring_title ? text_width(drawn->ring_title) : 0;
     for (guint i = 0; i < drawn->series->len; i++) {
@@ -144,10 +143,22 @@ static int write_key(GString *out, const chart *drawn)
         widest = MAX(widest, text_width(title));
     }
     guint columns = MAX(1, KEY_ROOM / (guint)(widest + KEY_SAMPLE));
-    guint rows = (drawn->series->len + (drawn->ring_title != NULL) + columns - 1) / columns;
-    g_string_append_printf(out, "set key below horizontal Left reverse samplen 3 maxcols %u\n",
-                           columns);
-    return (int)rows;
+    return (int)((drawn->series->len + (drawn->ring_title != NULL) + columns - 1) / columns);
+}
+
+/* The key lies under the plot, where it covers nothing. Left to itself, gnuplot would put it over
+ * the axis's label. Returns the picture's height. */
+static int write_layout(GString *out, int rows, int extra_lines)
+{
+    int key = rows * LINE_HEIGHT + LINE_HEIGHT / 2;
+    int margin = key + (3 + extra_lines) * LINE_HEIGHT;
+    double height = PLOT_HEIGHT + margin;
+    g_string_append_printf(out,
+                           "set bmargin at screen %.4f\nset rmargin 4\n"
+                           "set key at screen 0.5,%.4f center top vertical maxrows %d Left reverse "
+                           "samplen 3\n",
+                           margin / height, key / height, rows);
+    return (int)height;
 }
 
 static void write_points(GString *out, const GArray *points)
@@ -174,7 +185,7 @@ static void write_plot(GString *out, const chart *drawn)
         look style = look_of(series->structure);
         g_string_append_printf(
             plot,
-            "%s$series%u using 1:2:3:4 with yerrorbars lc rgb '%s' ps 0 notitle, \\\n"
+            "%s$series%u using 1:2:3:4 with yerrorbars lc rgb '%s' pt -1 notitle, \\\n"
             "     '' using 1:2 with %s lc rgb '%s' lw 1.8 dt %u pt %d ps size title %s",
             i ? ", \\\n     " : "", i, style.colour, drawn->scatter ? "points" : "linespoints",
             style.colour, series->variant % 5 + 1, style.marker, title);
@@ -217,14 +228,15 @@ char *gnuplot_script(const chart *drawn, const char *format, const char *output)
     write_label(body, "title", drawn->title);
     write_label(body, "xlabel", drawn->x_label);
     write_label(body, "ylabel", drawn->y_label);
-    g_string_append(body, "set border 3\nset tics nomirror out scale 0.6,0.3\n"
-                          "set grid lc rgb '#D8D8D8' dt 1\nset errorbars 0.8\nset rmargin 4\n");
-    int lines = write_key(body, drawn);
-    lines += write_axis(body, drawn, 'x', drawn->x_scale);
-    lines += write_axis(body, drawn, 'y', drawn->y_scale);
+    g_string_append(body,
+                    "set border 3\nset tics nomirror out scale 0.6,0.3\n"
+                    "set grid xtics ytics lt 1 lw 0.8 lc rgb '#D8D8D8' dt 1\nset errorbars 0.8\n");
+    int extra_lines = write_axis(body, drawn, 'x', drawn->x_scale);
+    write_axis(body, drawn, 'y', drawn->y_scale);
+    int height = write_layout(body, key_rows(drawn), extra_lines);
     write_plot(body, drawn);
 
-    g_autofree char *terminal = terminal_setting(format, PLOT_HEIGHT + lines * LINE_HEIGHT);
+    g_autofree char *terminal = terminal_setting(format, height);
     if (!terminal)
         return NULL;
     return g_strdup_printf("set encoding utf8\nset terminal %s\n%s", terminal, body->str);

@@ -64,7 +64,7 @@ static void the_sections_come_in_order_with_computed_sentences(void **state)
         "## The complexity table",
         "| Rank | O(log N) | **refuted** |",
         "| mixed 1M | 200 ns | **best** |  |  | **tie** | slow | 7.0 |",
-        "**sorted-array, over-budget** on mixed 1M: it would take an hour",
+        "**sorted-array, over-budget:** it would take an hour (mixed at 1M)",
         "](plots/time-mixed.svg)",
         "| mixed | 10: sorted-array; 100 to 1M: btree and heap (tie) |",
         "| mixed | 10 | sorted-array | 2.50x as long as sorted-array at 10 |",

@@ -136,54 +136,6 @@ void write_contest(page *self, const contest *shown)
     document_table(self->out, rows);
 }
 
-/* The cell's label without its structure, or a scenario's settings. Free it. */
-static char *place_of(const page *self, const cell *failed)
-{
-    g_autofree char *variant = survey_variant(self->cells, failed);
-    if (!cell_is_shared(failed))
-        return g_strdup(
-            task_contest(survey_task(self->cells, failed->workload, variant), failed->players)
-                ->title);
-    g_autofree char *label = cell_label(failed);
-    return g_strdup(label + strlen(failed->structure) + 1);
-}
-
-/* Wrong answers and crashes come first. */
-static int by_failure(gconstpointer first, gconstpointer second)
-{
-    const cell *a = *(const cell *const *)first, *b = *(const cell *const *)second;
-    if (a->status != b->status)
-        return (int)b->status - (int)a->status;
-    int by_structure = strcmp(a->structure, b->structure);
-    return by_structure ? by_structure : g_strcmp0(a->reason, b->reason);
-}
-
-void write_cells_without_figures(page *self)
-{
-    g_autoptr(GPtrArray) failed = g_ptr_array_new();
-    const GPtrArray *all = self->cells->run->cells;
-    for (guint i = 0; i < all->len; i++)
-        if (((const cell *)all->pdata[i])->status != CELL_OK)
-            g_ptr_array_add(failed, all->pdata[i]);
-    if (failed->len == 0)
-        return;
-    g_ptr_array_sort(failed, by_failure);
-
-    document_heading(self->out, 3, "Cells without a figure");
-    for (guint start = 0, end = 0; start < failed->len; start = end) {
-        g_autoptr(GPtrArray) places = words_new();
-        for (; end < failed->len && by_failure(&failed->pdata[start], &failed->pdata[end]) == 0;
-             end++)
-            g_ptr_array_add(places, place_of(self, failed->pdata[end]));
-        const cell *first = failed->pdata[start];
-        g_autofree char *where = words_join(places, ", ");
-        g_autofree char *lead =
-            g_strdup_printf("%s, %s", first->structure, cell_status_names[first->status]);
-        document_item(self->out, lead, "on %s: %s", where,
-                      first->reason ? first->reason : "no reason was recorded");
-    }
-}
-
 void section_grid(page *self)
 {
     g_autoptr(GPtrArray) headlines = page_headlines(self, METRIC_TIME);
