@@ -195,6 +195,13 @@ double cell_figure(const cell *self, metric which)
     return cell_has(self, which) ? self->metrics[which] : NAN;
 }
 
+double cell_detail(const cell *self, const char *key)
+{
+    const json_t *value =
+        self && self->status == CELL_OK ? json_object_get(self->details, key) : NULL;
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
 double time_ratio(const cell *slower, const cell *faster)
 {
     double ratio = cell_figure(slower, METRIC_TIME) / cell_figure(faster, METRIC_TIME);

@@ -57,6 +57,7 @@ bool cell_is_scenario(const cell *self);
 char *survey_variant(const survey *self, const cell *of);
 /* NAN unless the cell is ok and has that figure. */
 double cell_figure(const cell *self, metric which);
+double cell_detail(const cell *self, const char *key);
 /* How many times as long `slower` takes as `faster`; NAN unless both have a time. */
 double time_ratio(const cell *slower, const cell *faster);
 

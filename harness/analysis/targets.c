@@ -210,13 +210,6 @@ static void score_stalls(scorecard *card)
     }
 }
 
-static double detail_of(const cell *self, const char *key)
-{
-    const json_t *value =
-        self && self->status == CELL_OK ? json_object_get(self->details, key) : NULL;
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
 static short_text format_percent(double percent)
 {
     short_text result;
@@ -229,10 +222,10 @@ static void score_small_boards(scorecard *card)
     const task *growing = survey_task(card->cells, "grow-shrink", NULL);
     const cell *ours = contest_cell(
         growing ? growing->contests->pdata[growing->contests->len - 1] : NULL, DEFAULT_STRUCTURE);
-    score(card, bytes_at_most(512, 0), detail_of(ours, "empty_board_bytes"),
+    score(card, bytes_at_most(512, 0), cell_detail(ours, "empty_board_bytes"),
           "btree, an empty board");
     score(card, (target_bounds){90, 0, false, format_percent},
-          detail_of(ours, "memory_returned_percent"),
+          cell_detail(ours, "memory_returned_percent"),
           "btree, memory returned once 99%% of players have left");
 }
 

@@ -1,5 +1,7 @@
 #include "harness/analysis/wording.h"
 
+#include "harness/analysis/survey.h"
+
 short_text format_players(size_t players)
 {
     return format_count((double)players);
@@ -88,7 +90,12 @@ char *words_join(const GPtrArray *words, const char *separator)
 char *structure_list(const GPtrArray *cells)
 {
     g_autoptr(GPtrArray) names = words_new();
-    for (guint i = 0; i < cells->len; i++)
-        words_add(names, "%s", ((const cell *)cells->pdata[i])->structure);
+    for (guint i = 0; i < cells->len; i++) {
+        const cell *each = cells->pdata[i];
+        if (cell_detail(each, "top_only") > 0)
+            words_add(names, "%s of the top %.0f", each->structure, cell_detail(each, "top_only"));
+        else
+            words_add(names, "%s", each->structure);
+    }
     return words_list(names);
 }

@@ -84,8 +84,9 @@ static void write_log_axis(GString *out, char axis, axis_scale scale, extent dat
     for (int power = (int)floor(log10(range.least)); power <= log10(range.most); power++)
         for (int digit = 1; digit <= (decades < 5 ? 9 : 1); digit++) {
             double value = digit * pow(10, power);
-            bool named =
-                digit == 1 ? power % stride == 0 : decades < 2.2 && (digit == 2 || digit == 5);
+            bool named = digit == 1
+                             ? power % stride == 0
+                             : decades < 0.9 || (decades < 2.2 && (digit == 2 || digit == 5));
             short_text label =
                 scale == AXIS_LOG_TIME ? format_duration(value) : format_count(value);
             g_string_append_printf(out, "%s\"%s\" %e %d", separator, named ? label.text : "", value,
@@ -121,7 +122,7 @@ static int write_named_axis(GString *out, const GPtrArray *names)
     if (widest * names->len <= MOST_LEVEL_CHARACTERS)
         return 0;
     g_string_append(out, "set xtics rotate by 90 right\n");
-    return (int)widest / 3;
+    return (int)widest / 4;
 }
 
 static int write_axis(GString *out, const chart *drawn, char axis, axis_scale scale)
@@ -205,10 +206,11 @@ static char *terminal_setting(const char *format, int height)
 {
     const char *common = "noenhanced background 'white'";
     if (g_ascii_strcasecmp(format, "svg") == 0)
-        return g_strdup_printf("svg size %d,%d font 'Arial,14' %s\nsize = 0.9", WIDTH, height,
-                               common);
+        return g_strdup_printf("svg size %d,%d font 'Arial,14' %s\nsize = 0.75\nset xtics offset "
+                               "0,0.3\nset xlabel offset 0,0.8\nset title offset 0,-0.5",
+                               WIDTH, height, common);
     if (g_ascii_strcasecmp(format, "png") == 0)
-        return g_strdup_printf("pngcairo size %d,%d font 'Arial,19' linewidth 2 %s\nsize = 2.6",
+        return g_strdup_printf("pngcairo size %d,%d font 'Arial,21' linewidth 2 %s\nsize = 2.6",
                                2 * WIDTH, 2 * height, common);
     if (g_ascii_strcasecmp(format, "pdf") == 0)
         return g_strdup_printf("pdfcairo size %gin,%gin font 'Arial,13' %s\nsize = 0.7",

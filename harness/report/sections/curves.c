@@ -12,18 +12,20 @@ static unsigned sizes_with(const task *self, metric which)
     return sizes;
 }
 
-static void plot_over_sizes(page *self, const task *shown, metric which, const char *name)
+static void plot_over_sizes(page *self, const task *shown)
 {
-    chart *drawn = metric_chart(shown->title, "Players", AXIS_LOG, which);
+    g_autofree char *title = g_strconcat(shown->title, ", as the board grows", NULL);
+    chart *drawn = metric_chart(title, "Players", AXIS_LOG, METRIC_TIME);
     for (guint i = 0; i < self->cells->structures->len; i++) {
         const char *structure = self->cells->structures->pdata[i];
         for (guint k = 0; role_of(structure) != ROLE_BASELINE && k < shown->contests->len; k++) {
             const contest *each = shown->contests->pdata[k];
-            chart_add(drawn, structure, structure,
-                      cell_point(contest_cell(each, structure), (double)each->players, which));
+            chart_add(
+                drawn, structure, structure,
+                cell_point(contest_cell(each, structure), (double)each->players, METRIC_TIME));
         }
     }
-    g_autofree char *file = g_strconcat(name, "-", shown->title, NULL);
+    g_autofree char *file = g_strconcat("time-", shown->title, NULL);
     page_plot(self, file, drawn);
 }
 
@@ -59,7 +61,7 @@ void section_curves(page *self)
     for (guint i = 0; i < shown->len; i++) {
         if (i == OPEN_CURVES)
             document_fold(self->out, "The other workloads");
-        plot_over_sizes(self, shown->pdata[i], METRIC_TIME, "time");
+        plot_over_sizes(self, shown->pdata[i]);
     }
     if (shown->len > OPEN_CURVES)
         document_unfold(self->out);
@@ -93,7 +95,8 @@ void section_memory(page *self)
     document_heading(self->out, 2, "Memory against time");
     describe_memory(self, shown);
 
-    chart *drawn = metric_chart(shown->title, "Memory a player (bytes)", AXIS_LOG, METRIC_TIME);
+    g_autofree char *title = g_strconcat("Memory against time: ", shown->title, NULL);
+    chart *drawn = metric_chart(title, "Memory a player (bytes)", AXIS_LOG, METRIC_TIME);
     drawn->scatter = true;
     for (guint i = 0; i < shown->cells->len; i++) {
         const cell *each = shown->cells->pdata[i];
@@ -116,7 +119,8 @@ void section_memory(page *self)
 
 static void write_percentiles(page *self, const contest *shown)
 {
-    chart *drawn = chart_new(shown->title, "Percentile", AXIS_NAMED, "Service time", AXIS_LOG_TIME);
+    g_autofree char *title = g_strconcat("Tail latency: ", shown->title, NULL);
+    chart *drawn = chart_new(title, "Percentile", AXIS_NAMED, "Service time", AXIS_LOG_TIME);
     g_autoptr(table) rows = table_new("Structure", NULL);
     for (size_t k = 0; k < PERCENTILES; k++) {
         chart_add_name(drawn, percentile_names[k]);

@@ -31,6 +31,9 @@ void write_notes(page *self)
         const char *note = json_string_value(json_object_get(each->details, "note"));
         if (note)
             words_add(notes, "%s: %s", each->structure, note);
+        if (cell_detail(each, "top_only") > 0)
+            words_add(notes, "On %s, %s keeps only the top %.0f players.", each->workload,
+                      each->structure, cell_detail(each, "top_only"));
     }
     for (guint i = 0; i < notes->len; i++)
         document_item(self->out, NULL, "%s", (const char *)notes->pdata[i]);

@@ -164,7 +164,7 @@ static unsigned dashes_of(const cell *self)
 
 static void plot_load(page *self, const matrix *all, guint load)
 {
-    const char *title = all->loads->pdata[load];
+    g_autofree char *title = g_strconcat("Throughput: ", all->loads->pdata[load], NULL);
     chart *drawn = chart_new(title, "Threads", AXIS_NAMED, "Operations a second", AXIS_LOG);
     const cell *previous = NULL;
     double x = 0;
@@ -182,11 +182,27 @@ static void plot_load(page *self, const matrix *all, guint load)
         if (series)
             series->variant = dashes_of(each.cell);
     }
-    g_autofree char *name = g_strconcat("threads-", title, NULL);
+    g_autofree char *name = g_strconcat("threads-", all->loads->pdata[load], NULL);
     if (drawn->names->len > 1)
         page_plot(self, name, drawn);
     else
         chart_free(drawn);
+}
+
+/* A virtual machine's cores can move apart between cells, and sharing costs move with them. */
+static void write_core_distance(page *self)
+{
+    double least = NAN, most = NAN;
+    for (guint i = 0; i < self->cells->shared->len; i++) {
+        double trip = cell_detail(self->cells->shared->pdata[i], "core_round_trip_ns");
+        least = fmin(least, trip);
+        most = fmax(most, trip);
+    }
+    if (!isnan(least))
+        document_paragraph(self->out,
+                           "During these cells a cache line took from %s to %s to reach another "
+                           "core and come back. That trip decides most of what sharing costs.",
+                           format_duration(least).text, format_duration(most).text);
 }
 
 void section_threads(page *self)
@@ -195,6 +211,7 @@ void section_threads(page *self)
         return;
     document_heading(self->out, 2, "Threads");
     write_throughput(self);
+    write_core_distance(self);
     if (g_ptr_array_find_with_equal_func(self->cells->structures, "lockfree-skiplist", g_str_equal,
                                          NULL))
         document_paragraph(self->out,
