@@ -14,6 +14,8 @@ typedef struct {
     /* Above 0: a top-N contestant (the heap) keeps only this many players. Its cell is lossy
      * when its answers then differ from those of a board that keeps everyone. */
     size_t top_only;
+    bool quick;         /* fewer repetitions */
+    json_t *parameters; /* for the cells, beside the ties, direction, capacity and boards */
 } measure_options;
 
 /* Measures each of `contestants` in a child process, checks its answers against the model, and

@@ -29,6 +29,7 @@ typedef struct {
 } table;
 
 struct referee {
+    unsigned holders;
     board_rules rules;
     uint64_t clock;
     size_t boards;
@@ -365,9 +366,10 @@ GArray *referee_standings(referee *self)
 
 static referee *allocate_referee(referee like)
 {
+    like.holders = 1;
     like.tables = g_new(table, like.boards);
     like.page = g_array_sized_new(FALSE, FALSE, sizeof(lb_entry), 1);
-    return g_rc_box_dup(sizeof like, &like);
+    return g_memdup2(&like, sizeof like);
 }
 
 referee *referee_new(board_rules rules, size_t boards)
@@ -388,19 +390,22 @@ referee *referee_copy(const referee *self)
 
 referee *referee_ref(referee *self)
 {
-    return g_rc_box_acquire(self);
-}
-
-static void release_referee(void *memory)
-{
-    referee *self = memory;
-    for (size_t i = 0; i < self->boards; i++)
-        release_table(&self->tables[i]);
-    g_free(self->tables);
-    g_array_unref(self->page);
+    self->holders++;
+    return self;
 }
 
 void referee_unref(referee *self)
 {
-    g_rc_box_release_full(self, release_referee);
+    if (--self->holders)
+        return;
+    for (size_t i = 0; i < self->boards; i++)
+        release_table(&self->tables[i]);
+    g_free(self->tables);
+    g_array_unref(self->page);
+    g_free(self);
+}
+
+unsigned referee_holders(const referee *self)
+{
+    return self->holders;
 }

@@ -12,6 +12,7 @@ referee *referee_new(board_rules rules, size_t boards);
 referee *referee_copy(const referee *self);
 referee *referee_ref(referee *self);
 void referee_unref(referee *self);
+unsigned referee_holders(const referee *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(referee, referee_unref)
 
 /* Applies the operation, and folds what perform() must fold for it. */
