@@ -37,6 +37,7 @@ typedef struct {
     /* The kinds of operation (1 << op_kind) that take it O(N) or more. This only sizes the work:
      * fewer of them are counted, and a board with such writes is filled in rank order. */
     unsigned linear_ops;
+    const char *plugin_path; /* the file that it was loaded from, or NULL */
     bool top_n; /* meant to keep only the top of a board */
 } contestant;
 

@@ -105,6 +105,13 @@ child *child_start(void (*body)(child *self, void *context), void *context)
     _exit(0);
 }
 
+void child_exec(child *self, const char *const *argv)
+{
+    dup2(self->socket, STDIN_FILENO);
+    execv(argv[0], (char *const *)argv);
+    _exit(127);
+}
+
 static int reap(child *self)
 {
     int status = 0;

@@ -14,6 +14,8 @@ typedef struct child child;
 
 /* Forks. The child runs `body` and ends; it reads what the parent had in memory. */
 child *child_start(void (*body)(child *self, void *context), void *context);
+/* In a child: becomes the program at argv[0], whose standard input leads to the parent. */
+void child_exec(child *self, const char *const *argv);
 /* Kills the child if it still runs, and waits for it. */
 void child_free(child *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(child, child_free)

@@ -44,13 +44,6 @@ void entrant_free(entrant *self)
     g_free(self);
 }
 
-static referee *referee_after_fill(const trace *workload, board_rules rules)
-{
-    referee *judge = referee_new(rules, workload->boards);
-    referee_fill(judge, workload->fill);
-    return judge;
-}
-
 /* One call may sort the whole board, and a busy machine may make it wait. */
 static double patience(const entrant *self)
 {
@@ -210,7 +203,7 @@ static void compare_views(const entrant *self, const tally *actual, const tally 
 static void compare(const entrant *self, const tally *actual, const tally *expected, cell *about)
 {
     if (!tally_matches(actual, expected, self->plan.who))
-        cell_fail(about, CELL_WRONG, "its answers differ from the model's");
+        mark_wrong(about);
 }
 
 static void settle_log(entrant *self, bool wrote)
@@ -269,7 +262,7 @@ void entrants_check(const GPtrArray *entrants)
 void entrant_audit(entrant *self, step what, cell *about)
 {
     reply answer;
-    if (!entrant_ask(self, (request){ASK_AUDIT, what}, about, &answer))
+    if (!entrant_ask(self, (request){ASK_AUDIT, .what = what}, about, &answer))
         return;
     g_autoptr(GArray) reads =
         audit_new(what.workload, what.end, self->plan.who, self->plan.top_only);

@@ -48,7 +48,7 @@ static bool advance(lane *self, request_kind kind, size_t count, double limit_ns
 {
     step what = {self->workload, self->cursor, MIN(self->cursor + count, self->workload->ops->len),
                  .whole_ranges = kind == ASK_PERFORM};
-    request asked = {kind, what, limit_ns};
+    request asked = {kind, what, .limit_ns = limit_ns};
     if (what.begin == what.end || !entrant_take_step(self->runner, asked, self->result, answer))
         return false;
     self->cursor = answer->end;
@@ -155,7 +155,7 @@ void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, bool qu
 
 void lane_add_sample(const lane *self, const step *what, const reply *answer)
 {
-    double operations = (double)(what->end - what->begin) / (self->workload->paired ? 2 : 1);
+    double operations = step_operations(what);
     cell_add_sample(self->result, answer->ns / operations);
     /* A running mean. Where there is no server, it stays NAN. */
     double *server = &self->result->metrics[METRIC_SERVER_TIME];

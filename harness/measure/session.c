@@ -181,14 +181,12 @@ static void run_rows(const wave *self)
     }
 }
 
-static GPtrArray *contestants_of(const session_row *rows, size_t count)
+void add_contestants_of(GPtrArray *all, const session_row *rows, size_t count)
 {
-    GPtrArray *all = g_ptr_array_new();
     for (size_t i = 0; i < count; i++)
         for (guint j = 0; j < rows[i].contestants->len; j++)
             if (!g_ptr_array_find(all, rows[i].contestants->pdata[j], NULL))
                 g_ptr_array_add(all, rows[i].contestants->pdata[j]);
-    return all;
 }
 
 /* Taking turns needs everyone's boards at once. Where they do not fit, they come in waves. */
@@ -209,7 +207,8 @@ bool measure_session(const session_row *rows, size_t count, const measure_option
     double budget = options->budget_seconds > 0
                         ? options->budget_seconds
                         : usual_budget_seconds(workload->players * workload->boards);
-    g_autoptr(GPtrArray) contestants = contestants_of(rows, count);
+    g_autoptr(GPtrArray) contestants = g_ptr_array_new();
+    add_contestants_of(contestants, rows, count);
     guint size = wave_size(workload, contestants->len);
     for (guint first = 0; first < contestants->len && !interrupted(); first += size) {
         g_autoptr(GPtrArray) entrants = g_ptr_array_new_with_free_func((GDestroyNotify)entrant_free);

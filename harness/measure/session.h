@@ -23,6 +23,8 @@ double usual_budget_seconds(size_t players);
 /* A rough figure for `seconds`. */
 double session_row_seconds(size_t players, size_t operations, size_t contestants);
 
+/* Adds those that `all` lacks. */
+void add_contestants_of(GPtrArray *all, const session_row *rows, size_t count);
 /* A cell of the row, with nothing measured. */
 cell *row_cell_new(const session_row *row, const contestant *who);
 /* Takes `added`, and joins it to any cell of its identity: times, percentiles and instruction

@@ -17,6 +17,13 @@ bool kinds_write(unsigned kinds)
     return kinds & ((2U << OP_CLEAR) - 1);
 }
 
+referee *referee_after_fill(const trace *workload, board_rules rules)
+{
+    referee *judge = referee_new(rules, workload->boards);
+    referee_fill(judge, workload->fill);
+    return judge;
+}
+
 static void expect_ops(const step *self, const GArray *ops, size_t from, size_t to, referee *judge,
                        tally *sums)
 {
@@ -102,6 +109,11 @@ bool tally_matches(const tally *actual, const tally *expected, const contestant 
            (actual->writes == expected->writes && actual->reads == expected->reads &&
             actual->entries == expected->entries &&
             (who->search || actual->counts == expected->counts));
+}
+
+void mark_wrong(cell *self)
+{
+    cell_fail(self, CELL_WRONG, "its answers differ from the model's");
 }
 
 bool check_support(cell *self, const contestant *who, unsigned kinds)

@@ -18,10 +18,17 @@ static inline size_t step_window_end(const step *self, size_t from)
     return self->workload->window ? MIN(from + self->workload->window, self->end) : self->end;
 }
 
+/* What a figure is divided by. */
+static inline double step_operations(const step *self)
+{
+    return (double)(self->end - self->begin) / (self->workload->paired ? 2 : 1);
+}
+
 /* The kinds (1 << op_kind) among the trace's operations. */
 unsigned trace_kinds(const trace *workload);
 bool kinds_write(unsigned kinds);
 
+referee *referee_after_fill(const trace *workload, board_rules rules);
 /* Applies the step to the referee's boards, and returns the right checksums. */
 tally step_expect(const step *self, referee *judge);
 
@@ -33,6 +40,7 @@ tally audit_expect(const GArray *audit, referee *judge);
 /* Whether `actual` is right in everything that `who` answers for. */
 bool tally_matches(const tally *actual, const tally *expected, const contestant *who);
 
+void mark_wrong(cell *self);
 /* Marks the cell, and returns false, when `who` cannot run a trace with these kinds at all. */
 bool check_support(cell *self, const contestant *who, unsigned kinds);
 /* Marks the cell, and returns false, when `statuses` holds a failure that is no answer. */
