@@ -92,6 +92,13 @@ GPtrArray *contestants_parse(const char *names, GError **error)
     return g_steal_pointer(&chosen);
 }
 
+void contestants_join(GPtrArray *chosen, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        if (!g_ptr_array_find(chosen, more->pdata[i], NULL))
+            g_ptr_array_add(chosen, more->pdata[i]);
+}
+
 const contestant *contestant_register(const contestant *added, GError **error)
 {
     if (!contestant_find(added->name, NULL))

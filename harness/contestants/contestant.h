@@ -46,6 +46,8 @@ const GPtrArray *contestants_all(void);
 const contestant *contestant_find(const char *name, GError **error);
 /* The contestants in a comma-separated list. Free the array, not its members. */
 GPtrArray *contestants_parse(const char *names, GError **error);
+/* Appends those of `more` that `chosen` lacks. */
+void contestants_join(GPtrArray *chosen, const GPtrArray *more);
 /* Adds one at run time, such as a plug-in. Refuses a name that is taken. */
 const contestant *contestant_register(const contestant *added, GError **error);
 

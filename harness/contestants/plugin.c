@@ -93,7 +93,7 @@ static const contestant *load(const char *path, GError **error)
     if (!structure)
         return NULL;
     return contestant_register(
-        &(contestant){.name = structure->name, .kind = CONTESTANT_PLUGIN, .structure = structure},
+        &(contestant){.name = structure->name, .kind = CONTESTANT_PLUGIN, .structure = structure, .plugin_path = g_intern_string(path)},
         error);
 }
 

@@ -184,9 +184,7 @@ static void run_rows(const wave *self)
 void add_contestants_of(GPtrArray *all, const session_row *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        for (guint j = 0; j < rows[i].contestants->len; j++)
-            if (!g_ptr_array_find(all, rows[i].contestants->pdata[j], NULL))
-                g_ptr_array_add(all, rows[i].contestants->pdata[j]);
+        contestants_join(all, rows[i].contestants);
 }
 
 /* Taking turns needs everyone's boards at once. Where they do not fit, they come in waves. */

@@ -14,11 +14,11 @@ static void session_free(void *memory)
     g_free(self);
 }
 
-plan *plan_new(uint64_t seed)
+plan *plan_new(uint64_t seed, GPtrArray *guests)
 {
     plan *self = g_new(plan, 1);
     *self = (plan){
-        .seed = seed, .effort = 1, .sessions = g_ptr_array_new_with_free_func(session_free)};
+        .seed = seed, .effort = 1, .guests = g_ptr_array_ref(guests), .sessions = g_ptr_array_new_with_free_func(session_free)};
     return self;
 }
 
@@ -26,6 +26,7 @@ void plan_free(plan *self)
 {
     g_clear_pointer(&self->only, g_ptr_array_unref);
     g_clear_pointer(&self->threads, thread_plan_free);
+    g_ptr_array_unref(self->guests);
     g_ptr_array_unref(self->sessions);
     g_free(self);
 }
@@ -98,10 +99,7 @@ void plan_session_add(plan_session *self, plan_row row)
         g_array_sort(self->rows, compare_rows);
         return;
     }
-    GPtrArray *known = g_array_index(self->rows, plan_row, index).contestants;
-    for (guint i = 0; i < row.contestants->len; i++)
-        if (!g_ptr_array_find(known, row.contestants->pdata[i], NULL))
-            g_ptr_array_add(known, row.contestants->pdata[i]);
+    contestants_join(g_array_index(self->rows, plan_row, index).contestants, row.contestants);
 }
 
 bool plan_counts(const plan *self)

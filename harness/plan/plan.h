@@ -37,6 +37,7 @@ typedef struct {
     bool quick;
     double budget_seconds; /* 0: the usual */
     unsigned effort;       /* a multiple of the usual number of operations */
+    GPtrArray *guests;     /* contestants who join every selection */
     GPtrArray *only;       /* if set, other contestants are left out */
     bool resumable;
 
@@ -44,7 +45,7 @@ typedef struct {
     thread_plan *threads; /* or NULL */
 } plan;
 
-plan *plan_new(uint64_t seed);
+plan *plan_new(uint64_t seed, GPtrArray *guests);
 void plan_free(plan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(plan, plan_free)
 
@@ -65,7 +66,16 @@ typedef struct {
 /* Ended by one without a name. The first is the default. */
 extern const suite suites[];
 
-/* For the parts of the plan: */
+/* Starts the servers that the plan needs. */
+bool plan_prepare(const plan *self, GError **error);
+bool plan_counts(const plan *self);
+/* Measures until the end or Ctrl-C, and sets into->complete. A resumable plan keeps a checkpoint in
+ * `folder`, and goes on from one that the same program left for the same plan. */
+void plan_run(const plan *self, const char *folder, results *into);
+void plan_forget_checkpoint(const plan *self, const char *folder);
+
+/* For the plan's own files: */
+
 plan_session *plan_session_for(plan *self, const population_spec *people, bool counted,
                                const generator *kind);
 plan_session *plan_session_of_scenario(plan *self, scenario *game, bool counted);
@@ -76,9 +86,6 @@ size_t plan_stages(const plan *self);
 double plan_stage_seconds(const plan *self, size_t stage);
 /* Returns false after Ctrl-C. */
 bool plan_run_stage(const plan *self, size_t stage, results *into);
-bool plan_counts(const plan *self);
-/* Starts the servers that the plan needs. */
-bool plan_prepare(const plan *self, GError **error);
 /* The same for two plans only if they measure the same things. Free it. */
 char *plan_digest(const plan *self);
 

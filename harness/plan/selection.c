@@ -39,16 +39,10 @@ static bool parse_within(const char *option, const char *text, size_t least, siz
     return true;
 }
 
-static bool parse_choice(const char *option, const char *text, const char *const *names,
-                         unsigned *choice, GError **error)
+static bool parse_name(const char *option, const char *text, const char *const *names,
+                       unsigned *choice, GError **error)
 {
-    for (unsigned i = 0; text && names[i]; i++)
-        if (g_ascii_strcasecmp(names[i], text) == 0) {
-            *choice = i;
-            return true;
-        }
-    g_autofree char *listed = g_strjoinv(", ", (char **)names);
-    return !text || fail_with(error, "%s: '%s' is not one of %s", option, text, listed);
+    return !text || parse_choice(option, text, names, choice, error);
 }
 
 static GArray *parse_sizes(const char *text, GError **error)
@@ -74,11 +68,11 @@ static bool parse_people(const selection *typed, population_spec *people, GError
     return parse_within("--boards", typed->boards, 1, TRACE_MAX_BOARDS, &people->boards, error) &&
            parse_within("--capacity", typed->capacity, 0, MAX_PLAYERS, &people->rules.capacity,
                         error) &&
-           parse_choice("--ties", typed->ties, tie_rule_names, &people->rules.ties, error) &&
-           parse_choice("--scores", typed->scores, score_shape_names, &people->scores, error) &&
-           parse_choice("--popularity", typed->popularity, popularity_shape_names,
+           parse_name("--ties", typed->ties, tie_rule_names, &people->rules.ties, error) &&
+           parse_name("--scores", typed->scores, score_shape_names, &people->scores, error) &&
+           parse_name("--popularity", typed->popularity, popularity_shape_names,
                         &people->popularity, error) &&
-           parse_choice("--ids", typed->ids, id_shape_names, &people->ids, error);
+           parse_name("--ids", typed->ids, id_shape_names, &people->ids, error);
 }
 
 /* The library, and for a timed run a peer to compare with and the harness's own cost. */
@@ -95,11 +89,22 @@ static GPtrArray *usual_contestants(bool untimed)
     return chosen;
 }
 
+/* Counting with a plug-in is a gate on that plug-in: the library is not the user's concern. */
+static GPtrArray *name_contestants(const plan *whole, const selection *typed, GError **error)
+{
+    bool guests_alone = typed->untimed && whole->guests->len;
+    GPtrArray *named = typed->structures ? contestants_parse(typed->structures, error)
+                       : guests_alone    ? g_ptr_array_new()
+                                         : usual_contestants(typed->untimed);
+    if (named)
+        contestants_join(named, whole->guests);
+    return named;
+}
+
 static bool choose_contestants(const plan *whole, block *self, GError **error)
 {
     const selection *typed = self->typed;
-    g_autoptr(GPtrArray) named = typed->structures ? contestants_parse(typed->structures, error)
-                                                   : usual_contestants(typed->untimed);
+    g_autoptr(GPtrArray) named = name_contestants(whole, typed, error);
     if (!named)
         return false;
     self->timed = g_ptr_array_new();
@@ -259,6 +264,9 @@ bool plan_add_threads(plan *self, const selection *cells, thread_request request
     if ((cells->structures && !(named = contestants_parse(cells->structures, error))) ||
         (cells->players && !(sizes = parse_sizes(cells->players, error))))
         return false;
+    if (!named && self->guests->len)
+        named = g_ptr_array_new();
+    contestants_join(named, self->guests);
     request.contestants = named;
     request.workloads = cells->workloads;
     request.players = sizes;

@@ -106,7 +106,7 @@ bool plan_add_suite(plan *self, const char *name, GError **error)
     if (!chosen->name)
         return fail_with(error, "unknown suite '%s'; see rankbench list", name);
     self->effort = chosen->effort;
-    self->resumable = chosen->is_reference;
+    self->resumable |= chosen->is_reference;
     for (const suite *each = suites; each->name; each++)
         if ((each == chosen || chosen->is_reference) && !add_blocks(self, each, error))
             return false;
