@@ -79,16 +79,17 @@ static void generate_moves(trace *made, const generator *kind, population *peopl
             g_byte_array_append(period, &move, 1);
     made->period = period->len;
 
+    /* One order, repeated: a new one each time would only time the harness's own branches. */
     guint8 *moves = period->data;
+    for (size_t i = 0; kind->pattern == PATTERN_SHUFFLED && i < made->period; i++) {
+        size_t chosen = i + random_below(&people->random, made->period - i);
+        guint8 move = moves[chosen];
+        moves[chosen] = moves[i];
+        moves[i] = move;
+    }
     while (made->ops->len < count)
-        for (size_t i = 0; i < made->period; i++) {
-            size_t choices = kind->pattern == PATTERN_SHUFFLED ? made->period - i : 1;
-            size_t chosen = i + random_below(&people->random, choices);
-            guint8 move = moves[chosen];
-            moves[chosen] = moves[i];
-            moves[i] = move;
-            trace_append(made->ops, draw_move(people, move, top));
-        }
+        for (size_t i = 0; i < made->period; i++)
+            trace_append(made->ops, draw_move(people, moves[i], top));
 }
 
 static void generate_inserts(trace *made, population *people, size_t count)

@@ -24,7 +24,7 @@ typedef struct {
 } move_mix;
 
 typedef enum {
-    PATTERN_SHUFFLED, /* each period holds the mix in a random order */
+    PATTERN_SHUFFLED, /* the mix in a random order, over and over */
     PATTERN_PAIRS,    /* a write, then a read: the two are one operation */
     PATTERN_BATCHES,
     PATTERN_INSERTS, /* windows of newcomers, who leave again untimed */

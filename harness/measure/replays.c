@@ -9,18 +9,12 @@ typedef struct {
     step what;
     reply first;
     bool begun;
-    float *least_ns;
-    size_t room;
 } replayed;
 
 static bool replay_once(lane *self, replayed *state, request_kind kind, double limit_ns,
                         reply *answer)
 {
-    if (kind == ASK_LATENCY && !state->least_ns) {
-        state->room = state->what.end * sizeof *state->least_ns;
-        state->least_ns = shared_memory_new(state->room);
-    }
-    request asked = {kind, state->what, state->begun ? INFINITY : limit_ns, state->least_ns};
+    request asked = {kind, state->what, state->begun ? INFINITY : limit_ns, self->least_ns};
     asked.what.whole_ranges = kind == ASK_PERFORM;
     if (!state->begun) {
         state->begun = entrant_take_step(self->runner, asked, self->result, answer);
@@ -40,17 +34,16 @@ static bool replay_once(lane *self, replayed *state, request_kind kind, double l
     return false;
 }
 
-static void finish_replays(const lane *self, replayed *state)
+static void finish_replays(const lane *self, const replayed *state)
 {
-    if (state->least_ns && self->result->status == CELL_OK && self->runner->link) {
+    if (self->least_ns && self->result->status == CELL_OK && self->runner->link) {
         size_t calls = 0; /* a batch has a time only at its first operation */
         for (size_t i = 0; i < state->what.end; i++)
-            if (state->least_ns[i] > 0)
-                state->least_ns[calls++] = state->least_ns[i];
+            if (self->least_ns[i] > 0)
+                self->least_ns[calls++] = self->least_ns[i];
         if (calls)
-            cell_set_percentiles(self->result, percentiles_of(state->least_ns, calls));
+            cell_set_percentiles(self->result, percentiles_of(self->least_ns, calls));
     }
-    shared_memory_free(state->least_ns, state->room);
 }
 
 /* Those that have lost their boards drop out: new ones would lack the earlier lanes' writes. */

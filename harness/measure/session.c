@@ -77,6 +77,7 @@ void results_merge(results *into, cell *added)
 static void lane_free(void *memory)
 {
     lane *self = memory;
+    shared_memory_free(self->least_ns, self->workload->ops->len * sizeof(float));
     cell_free(self->result);
     g_free(self);
 }
@@ -90,7 +91,9 @@ static GPtrArray *lanes_new(const wave *self, const session_row *row)
         const contestant *who = runner->plan.who;
         if (!g_ptr_array_find((GPtrArray *)row->contestants, who, NULL))
             continue;
-        lane added = {runner, row->workload, row_cell_new(row, who), 0};
+        lane added = {runner, row->workload, row_cell_new(row, who), .cursor = 0};
+        if (row->latency)
+            added.least_ns = shared_memory_new(row->workload->ops->len * sizeof(float));
         if (check_support(added.result, who, kinds) && runner->plan.top_only)
             json_object_set_new(added.result->details, "top_only",
                                 json_integer((json_int_t)runner->plan.top_only));

@@ -110,7 +110,7 @@ bool plan_add_suite(plan *self, const char *name, GError **error)
     for (const suite *each = suites; each->name; each++)
         if ((each == chosen || chosen->is_reference) && !add_blocks(self, each, error))
             return false;
-    return !chosen->has_threads || self->only ||
+    return !thread_plan_new || !chosen->has_threads || self->only ||
            plan_add_threads(self, &(selection){0},
                             (thread_request){.is_reference = chosen->is_reference}, error);
 }
