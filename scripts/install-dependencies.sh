@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the packages that the named jobs need and that are missing.
 #
-#   scripts/install-dependencies.sh bench|test|ci|package...
+#   scripts/install-dependencies.sh bench|test|ci|cross|package...
 #
 # RANKBENCH_INSTALL=0 only names them, as does a system without apt.
 set -euo pipefail
@@ -18,7 +18,8 @@ wanted=("${build[@]}")
 for job in "$@"; do
     case $job in
     bench | test) wanted+=("${run[@]}") ;;
-    ci) wanted+=("${run[@]}" "${lint[@]}" "${cross[@]}") ;;
+    ci) wanted+=("${run[@]}" "${lint[@]}") ;;
+    cross) wanted+=("${cross[@]}") ;;
     package) wanted+=(dpkg-dev file) ;;
     *)
         echo "$0: unknown job '$job'" >&2
