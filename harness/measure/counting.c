@@ -10,7 +10,7 @@
 #include <glib/gstdio.h>
 
 /* How many entries all the O(N) operations of one cell may pass between them, about. */
-enum { LINEAR_WORK = 1000 * 1000, LEAST_LINEAR_OPERATIONS = 8 };
+enum { LINEAR_WORK = 2000 * 1000, LEAST_LINEAR_OPERATIONS = 8 };
 
 static const double patience_seconds = 1800; /* the copy notices hangs itself */
 static const double bytes_a_copy = 300e6;
@@ -113,9 +113,9 @@ static void run_callgrind(child *link, void *context)
     g_autofree char *rankbench = g_file_read_link("/proc/self/exe", NULL);
     /* Callgrind expands % in the name, so the folder comes from the environment. */
     g_setenv("RANKBENCH_DUMPS", self->folder, TRUE);
-    /* No decay by the clock, no random offsets, and no collection timed by earlier allocations. */
+    /* No decay by the clock, and no collection timed by earlier allocations. */
     g_setenv("MALLOC_CONF",
-             "dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1,cache_oblivious:false,"
+             "dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1,"
              "tcache_gc_incr_bytes:1099511627776",
              TRUE);
     g_setenv("LD_BIND_NOW", "1", TRUE);

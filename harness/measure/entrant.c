@@ -85,6 +85,8 @@ static void finish_fill(entrant *self)
     bool answered = await_reply(self, outcome, &self->filled);
     if (answered && self->filled.gave_up && !self->ranked_fill) {
         end_child(self);
+        g_autoptr(referee) as_filled = referee_after_fill(self->plan.workload, self->plan.rules);
+        self->ranked_fill = referee_standings(as_filled);
         start_fill(self, true);
         answered = self->link && await_reply(self, outcome, &self->filled);
     }
@@ -118,7 +120,7 @@ void entrants_fill(const GPtrArray *entrants)
     g_autoptr(GPtrArray) starting = g_ptr_array_new();
     for (guint i = 0; i < entrants->len; i++) {
         entrant *each = entrants->pdata[i];
-        if (!each->link && !each->stranded)
+        if (!each->link && !each->stranded && !interrupted())
             g_ptr_array_add(starting, each);
     }
     for (guint i = 0; i < starting->len; i++)
