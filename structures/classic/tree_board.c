@@ -6,29 +6,39 @@
 
 #include <string.h>
 
-static size_t pool_bytes(const lb_tree *tree, size_t room)
+static size_t word_columns(const lb_tree *tree)
 {
-    size_t player_size = tree->setup->ties == LB_TIES_PLAYER ? 0 : sizeof *tree->players;
-    return room * (sizeof *tree->nodes + player_size);
+    return tree->setup->ties == LB_TIES_PLAYER ? 1 : 2;
+}
+
+static size_t pool_bytes(const lb_tree *tree)
+{
+    return tree->room *
+           (sizeof *tree->down + sizeof *tree->up + word_columns(tree) * sizeof(uint64_t));
 }
 
 static bool resize_pool(lb_tree *tree)
 {
     size_t used = tree->map.count + 1;
-    size_t room = lb_room_for(used);
-    lb_tree_node *nodes = lb_allocate(tree->setup, pool_bytes(tree, room), sizeof *nodes);
-    if (!nodes)
+    lb_tree resized = *tree;
+    resized.room = lb_room_for(used);
+    resized.down = lb_allocate(tree->setup, pool_bytes(&resized), sizeof *tree->down);
+    if (!resized.down)
         return false;
-    uint64_t *players = tree->setup->ties == LB_TIES_PLAYER ? NULL : (uint64_t *)(nodes + room);
-    nodes[LB_NIL] = (lb_tree_node){0};
-    if (tree->nodes)
-        memcpy(nodes, tree->nodes, used * sizeof *nodes);
-    if (players && tree->players)
-        memcpy(players, tree->players, used * sizeof *players);
-    lb_release(tree->setup, tree->nodes, pool_bytes(tree, tree->room));
-    tree->nodes = nodes;
-    tree->players = players;
-    tree->room = room;
+    resized.up = (lb_tree_up *)(resized.down + resized.room);
+    resized.ties = (uint64_t *)(resized.up + resized.room);
+    resized.players = resized.ties + resized.room * (word_columns(tree) - 1);
+    resized.down[LB_NIL] = (lb_tree_down){0};
+    resized.up[LB_NIL] = (lb_tree_up){0};
+    if (tree->down) {
+        memcpy(resized.down, tree->down, used * sizeof *tree->down);
+        memcpy(resized.up, tree->up, used * sizeof *tree->up);
+        memcpy(resized.ties, tree->ties, used * sizeof *tree->ties);
+        if (tree->players != tree->ties)
+            memcpy(resized.players, tree->players, used * sizeof *tree->players);
+    }
+    lb_release(tree->setup, tree->down, pool_bytes(tree));
+    *tree = resized;
     return true;
 }
 
@@ -40,8 +50,7 @@ static lb_node_id find(const lb_tree *tree, uint64_t player)
 
 static lb_entry entry_of(const lb_tree *tree, lb_node_id id)
 {
-    return (lb_entry){lb_tree_player(tree, id),
-                      lb_sort_key(tree->setup, tree->nodes[id].standing.key)};
+    return (lb_entry){tree->players[id], lb_sort_key(tree->setup, tree->down[id].key)};
 }
 
 static lb_status insert(lb_tree *tree, uint64_t player, lb_standing standing)
@@ -50,8 +59,7 @@ static lb_status insert(lb_tree *tree, uint64_t player, lb_standing standing)
     if (id > LB_TREE_MAX_PLAYERS || !lb_map_reserve(&tree->map) ||
         (id >= tree->room && !resize_pool(tree)))
         return LB_NO_MEMORY;
-    if (tree->players)
-        tree->players[id] = player;
+    tree->players[id] = player;
     lb_map_add(&tree->map, player)->number = id;
     lb_tree_insert(tree, id, standing);
     return LB_OK;
@@ -84,9 +92,8 @@ static lb_status remove_player(void *self, uint64_t player)
     lb_node_id final = (lb_node_id)tree->map.count;
     lb_tree_erase(tree, id);
     if (id != final) {
-        lb_map_probe(&tree->map, lb_tree_player(tree, final))->number = id;
-        if (tree->players)
-            tree->players[id] = tree->players[final];
+        lb_map_probe(&tree->map, tree->players[final])->number = id;
+        tree->players[id] = tree->players[final];
         lb_tree_relocate(tree, final, id);
     }
     lb_map_remove(&tree->map, slot);
@@ -109,10 +116,9 @@ static size_t descend_before(const lb_tree *tree, lb_standing standing)
 {
     size_t count = 0;
     for (lb_node_id id = tree->root; id;) {
-        const lb_tree_node *node = &tree->nodes[id];
-        bool precedes = lb_precedes(node->standing, standing);
-        count += ((size_t)node->left_count + 1) * precedes;
-        id = node->child[precedes];
+        bool precedes = lb_tree_precedes(tree, id, standing);
+        count += ((size_t)tree->up[id].left_count + 1) * precedes;
+        id = tree->down[id].child[precedes];
     }
     return count;
 }
@@ -120,28 +126,30 @@ static size_t descend_before(const lb_tree *tree, lb_standing standing)
 /* The same without counts. */
 static size_t walk_before(const lb_tree *tree, lb_standing standing)
 {
-    const lb_tree_node *nodes = tree->nodes;
     size_t count = 0;
-    for (lb_node_id id = tree->first; id && lb_precedes(nodes[id].standing, standing); count++)
-        id = lb_tree_step(nodes, id, LB_RIGHT);
+    for (lb_node_id id = tree->first; id && lb_tree_precedes(tree, id, standing); count++)
+        id = lb_tree_step(tree, id, LB_RIGHT);
     return count;
 }
 
 static size_t rank_of_node(const lb_tree *tree, lb_node_id id)
 {
-    const lb_tree_node *nodes = tree->nodes;
     if (!tree->is_counted)
-        return 1 + walk_before(tree, nodes[id].standing);
-    size_t rank = (size_t)nodes[id].left_count + 1;
-    for (; id != tree->root; id = nodes[id].parent)
-        rank += ((size_t)nodes[nodes[id].parent].left_count + 1) * lb_tree_side(nodes, id);
+        return 1 + walk_before(tree, lb_tree_standing(tree, id));
+    lb_tree_up node = tree->up[id];
+    size_t rank = (size_t)node.left_count + 1;
+    while (node.parent) {
+        bool is_right = node.side == LB_RIGHT;
+        node = tree->up[node.parent];
+        rank += ((size_t)node.left_count + 1) * is_right;
+    }
     return rank;
 }
 
 static lb_node_id walk(const lb_tree *tree, lb_node_id id, lb_side side, size_t steps)
 {
     while (steps--)
-        id = lb_tree_step(tree->nodes, id, side);
+        id = lb_tree_step(tree, id, side);
     return id;
 }
 
@@ -150,29 +158,28 @@ static lb_node_id node_at(const lb_tree *tree, size_t rank)
     if (rank == 1 || !tree->is_counted)
         return walk(tree, tree->first, LB_RIGHT, rank - 1);
     for (lb_node_id id = tree->root;;) {
-        const lb_tree_node *node = &tree->nodes[id];
-        size_t own_rank = (size_t)node->left_count + 1;
+        size_t own_rank = (size_t)tree->up[id].left_count + 1;
         if (rank == own_rank)
             return id;
         bool is_right = rank > own_rank;
         rank -= own_rank * is_right;
-        id = node->child[is_right];
+        id = tree->down[id].child[is_right];
     }
 }
 
 /* Remembers the nodes that it passes on its way down, which is faster than climbing back. */
 static void copy_entries(const lb_tree *tree, lb_node_id id, size_t count, lb_entry *restrict out)
 {
-    const lb_tree_node *nodes = tree->nodes;
+    const lb_tree_down *down = tree->down;
     lb_node_id passed[LB_TREE_MAX_DEPTH];
     size_t depth = 0;
     out[0] = entry_of(tree, id);
     for (size_t i = 1; i < count; i++) {
-        for (lb_node_id next = nodes[id].child[LB_RIGHT]; next; next = nodes[next].child[LB_LEFT]) {
-            __builtin_prefetch(&nodes[nodes[next].child[LB_RIGHT]]);
+        for (lb_node_id next = down[id].child[LB_RIGHT]; next; next = down[next].child[LB_LEFT]) {
+            __builtin_prefetch(&down[down[next].child[LB_RIGHT]]);
             passed[depth++] = next;
         }
-        id = depth ? passed[--depth] : lb_tree_step(nodes, id, LB_RIGHT);
+        id = depth ? passed[--depth] : lb_tree_step(tree, id, LB_RIGHT);
         out[i] = entry_of(tree, id);
     }
 }
@@ -221,7 +228,7 @@ static lb_status around(void *self, uint64_t player, size_t above, size_t below,
 static lb_status last(void *self, lb_entry *entry)
 {
     const lb_tree *tree = self;
-    *entry = entry_of(tree, lb_tree_extreme(tree->nodes, tree->root, LB_RIGHT));
+    *entry = entry_of(tree, lb_tree_extreme(tree, tree->root, LB_RIGHT));
     return LB_OK;
 }
 
@@ -241,7 +248,7 @@ static lb_status clear(void *self)
 {
     lb_tree *tree = self;
     lb_map_clear(&tree->map);
-    lb_release(tree->setup, tree->nodes, pool_bytes(tree, tree->room));
+    lb_release(tree->setup, tree->down, pool_bytes(tree));
     *tree = empty_tree(tree->setup, tree->is_counted);
     return LB_OK;
 }

@@ -117,24 +117,25 @@ static void add_empty_level(lb_board *board)
     head_links(board)[((lb_skip_list *)board->self)->height++] = LB_SKIPLIST_END;
 }
 
-static lb_tree_node *root_of(lb_board *board)
+/* Its parent is black. */
+static lb_node_id red_leaf(const lb_tree *tree)
 {
-    lb_tree *tree = board->self;
-    return &tree->nodes[tree->root];
+    lb_node_id id = 1;
+    while (!tree->up[id].is_red || tree->down[id].child[LB_LEFT] || tree->down[id].child[LB_RIGHT])
+        id++;
+    return id;
 }
 
-/* A red leaf, whose parent is therefore black. */
-static lb_tree_node *red_leaf(lb_board *board)
+static lb_tree_up *red_leaf_of(lb_board *board)
 {
-    lb_tree_node *node = ((lb_tree *)board->self)->nodes;
-    while (!node->is_red || node->child[LB_LEFT] || node->child[LB_RIGHT])
-        node++;
-    return node;
+    lb_tree *tree = board->self;
+    return &tree->up[red_leaf(tree)];
 }
 
 static void demote_root(lb_board *board)
 {
-    root_of(board)->standing.key = INT64_MAX;
+    lb_tree *tree = board->self;
+    tree->down[tree->root].key = INT64_MAX;
 }
 
 static void forget_leader(lb_board *board)
@@ -145,32 +146,39 @@ static void forget_leader(lb_board *board)
 
 static void orphan_leaf(lb_board *board)
 {
-    red_leaf(board)->parent = LB_NIL;
+    red_leaf_of(board)->parent = LB_NIL;
+}
+
+static void flip_side(lb_board *board)
+{
+    red_leaf_of(board)->side ^= 1;
 }
 
 static void make_cycle(lb_board *board)
 {
-    red_leaf(board)->child[LB_LEFT] = ((lb_tree *)board->self)->root;
+    lb_tree *tree = board->self;
+    tree->down[red_leaf(tree)].child[LB_LEFT] = tree->root;
 }
 
 static void redden_root(lb_board *board)
 {
-    root_of(board)->is_red = true;
+    lb_tree *tree = board->self;
+    tree->up[tree->root].is_red = true;
 }
 
 static void redden_parent_of_red(lb_board *board)
 {
-    ((lb_tree *)board->self)->nodes[red_leaf(board)->parent].is_red = true;
+    ((lb_tree *)board->self)->up[red_leaf_of(board)->parent].is_red = true;
 }
 
 static void blacken_leaf(lb_board *board)
 {
-    red_leaf(board)->is_red = false;
+    red_leaf_of(board)->is_red = false;
 }
 
 static void miscount_subtree(lb_board *board)
 {
-    red_leaf(board)->left_count = 1;
+    red_leaf_of(board)->left_count = 1;
 }
 
 typedef struct {
@@ -215,6 +223,7 @@ static const damage damages[] = {
     {"rbtree", demote_root, "tree 2"},
     {"rbtree", forget_leader, "tree 2"},
     {"rbtree", orphan_leaf, "tree 3"},
+    {"rbtree", flip_side, "tree 3"},
     {"rbtree", make_cycle, "tree 3"},
     {"rbtree", redden_root, "tree 4"},
     {"rbtree", redden_parent_of_red, "tree 4"},
