@@ -5,19 +5,19 @@
 #include "board.h"
 
 typedef enum {
-    CALL_CLEAR,
-    CALL_SUBMIT,
-    CALL_REMOVE,
-    CALL_SUBMIT_MANY,
-    CALL_TRANSACT,
+    LB_CALL_CLEAR,
+    LB_CALL_SUBMIT,
+    LB_CALL_REMOVE,
+    LB_CALL_SUBMIT_MANY,
+    LB_CALL_TRANSACT,
     /* The rest only read. */
-    CALL_SIZE,
-    CALL_SCORE,
-    CALL_RANK,
-    CALL_COUNT_BETTER,
-    CALL_RANGE,
-    CALL_AROUND,
-    CALL_RANK_MANY
+    LB_CALL_SIZE,
+    LB_CALL_SCORE,
+    LB_CALL_RANK,
+    LB_CALL_COUNT_BETTER,
+    LB_CALL_RANGE,
+    LB_CALL_AROUND,
+    LB_CALL_RANK_MANY
 } lb_call_kind;
 
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
 
 static inline bool lb_call_only_reads(const lb_call *call)
 {
-    return call->kind >= CALL_SIZE;
+    return call->kind >= LB_CALL_SIZE;
 }
 
 /* Inlined where the kind is known, this is just the one call. */
@@ -58,31 +58,31 @@ __attribute__((always_inline)) static inline lb_status
 lb_perform(lb_board *board, const lb_call *call, lb_answer *answer)
 {
     switch (call->kind) {
-    case CALL_CLEAR:
+    case LB_CALL_CLEAR:
         return lb_clear(board);
-    case CALL_SUBMIT:
+    case LB_CALL_SUBMIT:
         return lb_submit(board, call->player, call->value, call->mode, &answer->change);
-    case CALL_REMOVE:
+    case LB_CALL_REMOVE:
         return lb_remove(board, call->player);
-    case CALL_SUBMIT_MANY:
+    case LB_CALL_SUBMIT_MANY:
         return lb_submit_many(board, call->entries, call->count, call->mode, &answer->count);
-    case CALL_TRANSACT:
+    case LB_CALL_TRANSACT:
         return call->body(board, call->out);
-    case CALL_SIZE:
+    case LB_CALL_SIZE:
         answer->count = lb_size(board);
         return LB_OK;
-    case CALL_SCORE:
+    case LB_CALL_SCORE:
         return lb_score(board, call->player, &answer->score);
-    case CALL_RANK:
+    case LB_CALL_RANK:
         return lb_rank(board, call->player, &answer->rank);
-    case CALL_COUNT_BETTER:
+    case LB_CALL_COUNT_BETTER:
         return lb_count_better(board, call->value, &answer->count);
-    case CALL_RANGE:
+    case LB_CALL_RANGE:
         return lb_range(board, call->first_rank, call->count, call->out, &answer->count);
-    case CALL_AROUND:
+    case LB_CALL_AROUND:
         return lb_around(board, call->player, call->above, call->below, call->out, &answer->count,
                          &answer->rank);
-    case CALL_RANK_MANY:
+    case LB_CALL_RANK_MANY:
         return lb_rank_many(board, call->players, call->count, call->out);
     }
     return LB_INVALID;

@@ -10,15 +10,14 @@
 #include <signal.h>
 #include <string.h>
 
-#ifndef SPINS
 enum {
-    SPINS = 40,
-    LINGER_NS = 30 * 1000,
+    SPINS = 128,
+    LINGER_NS = 3 * LB_SLEEP_COST_NS, /* longer than the other side may take to wake */
+    CALLS_BETWEEN_SLEEPS = 32,
     SLOW_YIELD_NS = 500 * 1000,
     SLOW_CALL_NS = 20 * 1000,
-    NO_YIELD_FACTOR = 50
+    LONGEST_BAN_NS = 250 * 1000 * 1000
 };
-#endif
 
 typedef struct {
     _Alignas(LB_CACHE_LINE) lb_event is_ready;
@@ -29,6 +28,7 @@ typedef struct {
     _Alignas(LB_CACHE_LINE) _Atomic uint64_t stamp; /* the ticket plus one, once filled */
     reply *reply_to;                                /* NULL tells the owner to stop */
     lb_call call;
+    int core; /* the caller's */
 } message;
 
 _Static_assert(sizeof(message) == LB_CACHE_LINE, "a message is one cache line");
@@ -37,8 +37,9 @@ struct lb_channel {
     /* Seldom written. */
     lb_board *board;
     pthread_t owner;
-    _Atomic(lb_event *) doorbell; /* set while the owner sleeps */
-    _Atomic int64_t no_yield_until;
+    _Atomic(lb_event *) doorbell;         /* set while the owner sleeps */
+    _Atomic int64_t ban_ends, ban_length; /* on yielding */
+    atomic_int owner_core;
 
     /* Written by callers. */
     _Alignas(LB_CACHE_LINE) _Atomic uint64_t next_ticket;
@@ -51,35 +52,67 @@ struct lb_channel {
     message ring[LB_CHANNEL_SLOTS];
 };
 
+/* One slow yield may be chance, so a ban starts short, and grows while they keep coming. */
+static void ban_yielding(lb_channel *self, int64_t began, int64_t ended)
+{
+    int64_t since_last = began - self->ban_ends;
+    if (since_last < 0)
+        return; /* another thread saw the same stall */
+    int64_t length = since_last < ended - began ? 4 * self->ban_length : 0;
+    if (length < SLOW_YIELD_NS)
+        length = SLOW_YIELD_NS;
+    self->ban_length = length < LONGEST_BAN_NS ? length : LONGEST_BAN_NS;
+    self->ban_ends = ended + self->ban_length;
+}
+
 /* Yielding lets the thread that we wait for have our core. But where other work keeps the cores
  * busy, it gives that work a whole time slice for each call, and sleeping is far better. A long
  * yield during which the channel hardly moved is the sign of that. */
-static bool yield_core(lb_channel *self, int64_t now)
+static bool yield_core(lb_channel *self, int64_t began)
 {
-    if (now < atomic_load_explicit(&self->no_yield_until, memory_order_relaxed))
+    if (began < self->ban_ends)
         return false;
-    uint64_t before = atomic_load_explicit(&self->received, memory_order_relaxed);
+    uint64_t before = self->received;
     sched_yield();
-    int64_t away = lb_now_ns() - now;
-    if (away < SLOW_YIELD_NS)
-        return true;
-    uint64_t calls = atomic_load_explicit(&self->received, memory_order_relaxed) - before;
-    if (calls < (uint64_t)(away / SLOW_CALL_NS))
-        atomic_store_explicit(&self->no_yield_until, now + away + 100000000, memory_order_relaxed);
+    int64_t ended = lb_now_ns();
+    if (ended - began > SLOW_YIELD_NS &&
+        self->received - before < (uint64_t)(ended - began) / SLOW_CALL_NS)
+        ban_yielding(self, began, ended);
     return true;
 }
 
-/* Passes the time between two looks. False when it is time to sleep instead. */
-static bool linger(lb_channel *self, lb_poll *poll)
+/* Passes the time between two looks. False when it is time to sleep instead. Spinning is of no use
+ * when the other side is `on_our_core`. */
+static bool linger(lb_channel *self, lb_poll *poll, bool on_our_core)
 {
-    if (++poll->turns < SPINS) {
+    if (++poll->turns < SPINS && !on_our_core) {
         lb_relax();
         return true;
     }
     int64_t now = lb_now_ns();
-    if (poll->turns == SPINS)
+    if (!poll->since)
         poll->since = now;
-    return now - poll->since < LINGER_NS && yield_core(self, now);
+    /* Two threads that only yield to each other stay on one core while another is idle. The
+     * scheduler picks a core afresh at a wake-up. */
+    if (now - poll->since > LINGER_NS ||
+        (on_our_core && self->received % CALLS_BETWEEN_SLEEPS == 0))
+        return false;
+    return yield_core(self, now) || !on_our_core;
+}
+
+/* Negative where the system does not say. */
+static int current_core(void)
+{
+#ifdef __linux__
+    return sched_getcpu();
+#else
+    return -1;
+#endif
+}
+
+static bool is_owner_core(lb_channel *self, int core)
+{
+    return core >= 0 && core == atomic_load_explicit(&self->owner_core, memory_order_relaxed);
 }
 
 static bool try_to_take_ticket(lb_channel *self, uint64_t *ticket)
@@ -110,12 +143,13 @@ static uint64_t take_ticket(lb_channel *self)
     return ticket;
 }
 
-static void send_message(lb_channel *self, const lb_call *call, reply *reply_to)
+static void send_message(lb_channel *self, const lb_call *call, reply *reply_to, int core)
 {
     uint64_t ticket = take_ticket(self);
     message *slot = &self->ring[ticket % LB_CHANNEL_SLOTS];
     slot->reply_to = reply_to;
     slot->call = *call;
+    slot->core = core;
     /* We stamp and then look for the doorbell; the owner hangs it and then looks for the stamp. */
     atomic_store(&slot->stamp, ticket + 1);
     lb_event *doorbell =
@@ -128,9 +162,10 @@ lb_status lb_channel_call(lb_channel *channel, const lb_call *call, lb_answer *a
 {
     reply awaited;
     atomic_init(&awaited.is_ready.state, NULL);
-    send_message(channel, call, &awaited);
+    int core = current_core();
+    send_message(channel, call, &awaited, core);
     for (lb_poll poll = {0}; !lb_event_has_happened(&awaited.is_ready);)
-        if (!linger(channel, &poll))
+        if (!linger(channel, &poll, is_owner_core(channel, core)))
             lb_event_sleep(&awaited.is_ready);
     *answer = awaited.answer;
     return answer->status;
@@ -145,25 +180,29 @@ static void sleep_until_rung(lb_channel *self, message *slot, uint64_t stamp)
         lb_event_sleep(&doorbell);
 }
 
-static reply *receive_message(lb_channel *self, uint64_t ticket, lb_call *call)
+static const message *await_message(lb_channel *self, uint64_t ticket, int last_core)
 {
     message *slot = &self->ring[ticket % LB_CHANNEL_SLOTS];
-    for (lb_poll poll = {0};
-         atomic_load_explicit(&slot->stamp, memory_order_acquire) != ticket + 1;)
-        if (!linger(self, &poll))
+    lb_poll poll = {0};
+    while (atomic_load_explicit(&slot->stamp, memory_order_acquire) != ticket + 1)
+        if (!linger(self, &poll, is_owner_core(self, last_core)))
             sleep_until_rung(self, slot, ticket + 1);
-    *call = slot->call;
-    reply *reply_to = slot->reply_to;
-    atomic_store_explicit(&self->received, ticket + 1, memory_order_release);
-    return reply_to;
+    int core = current_core();
+    if (core != atomic_load_explicit(&self->owner_core, memory_order_relaxed))
+        atomic_store_explicit(&self->owner_core, core, memory_order_relaxed);
+    return slot;
 }
 
 static void *serve(void *channel)
 {
     lb_channel *self = channel;
+    int last_core = -1;
     for (uint64_t ticket = 0;; ticket++) {
-        lb_call call;
-        reply *reply_to = receive_message(self, ticket, &call);
+        const message *slot = await_message(self, ticket, last_core);
+        lb_call call = slot->call;
+        reply *reply_to = slot->reply_to;
+        last_core = slot->core;
+        atomic_store_explicit(&self->received, ticket + 1, memory_order_release);
         if (!reply_to)
             return NULL;
         lb_answer answer = {0};
@@ -211,7 +250,7 @@ void lb_channel_close(lb_channel *channel)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    send_message(channel, &(lb_call){0}, NULL);
+    send_message(channel, &(lb_call){0}, NULL, -1);
     pthread_join(channel->owner, NULL);
     pthread_setcancelstate(cancel_state, &cancel_state);
     release_channel(channel);

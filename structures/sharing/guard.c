@@ -40,13 +40,13 @@ __attribute__((always_inline)) static inline lb_status forward(guard *self, lb_c
 static lb_status guard_clear(void *self)
 {
     lb_answer answer;
-    return forward(self, (lb_call){.kind = CALL_CLEAR}, &answer);
+    return forward(self, (lb_call){.kind = LB_CALL_CLEAR}, &answer);
 }
 
 static size_t guard_count(void *self)
 {
     lb_answer answer;
-    forward(self, (lb_call){.kind = CALL_SIZE}, &answer);
+    forward(self, (lb_call){.kind = LB_CALL_SIZE}, &answer);
     return answer.count;
 }
 
@@ -54,7 +54,7 @@ static lb_status guard_submit(void *self, uint64_t player, int64_t value, lb_mod
                               lb_change *change)
 {
     lb_answer answer;
-    lb_call call = {.kind = CALL_SUBMIT, .player = player, .value = value, .mode = mode};
+    lb_call call = {.kind = LB_CALL_SUBMIT, .player = player, .value = value, .mode = mode};
     lb_status status = forward(self, call, &answer);
     if (status == LB_OK)
         *change = answer.change;
@@ -64,13 +64,13 @@ static lb_status guard_submit(void *self, uint64_t player, int64_t value, lb_mod
 static lb_status guard_remove(void *self, uint64_t player)
 {
     lb_answer answer;
-    return forward(self, (lb_call){.kind = CALL_REMOVE, .player = player}, &answer);
+    return forward(self, (lb_call){.kind = LB_CALL_REMOVE, .player = player}, &answer);
 }
 
 static lb_status guard_score(void *self, uint64_t player, int64_t *score)
 {
     lb_answer answer;
-    lb_status status = forward(self, (lb_call){.kind = CALL_SCORE, .player = player}, &answer);
+    lb_status status = forward(self, (lb_call){.kind = LB_CALL_SCORE, .player = player}, &answer);
     if (status == LB_OK)
         *score = answer.score;
     return status;
@@ -79,7 +79,7 @@ static lb_status guard_score(void *self, uint64_t player, int64_t *score)
 static lb_status guard_rank(void *self, uint64_t player, size_t *rank)
 {
     lb_answer answer;
-    lb_status status = forward(self, (lb_call){.kind = CALL_RANK, .player = player}, &answer);
+    lb_status status = forward(self, (lb_call){.kind = LB_CALL_RANK, .player = player}, &answer);
     if (status == LB_OK)
         *rank = answer.rank;
     return status;
@@ -88,7 +88,8 @@ static lb_status guard_rank(void *self, uint64_t player, size_t *rank)
 static lb_status guard_count_better(void *self, int64_t score, size_t *count)
 {
     lb_answer answer;
-    lb_status status = forward(self, (lb_call){.kind = CALL_COUNT_BETTER, .value = score}, &answer);
+    lb_status status =
+        forward(self, (lb_call){.kind = LB_CALL_COUNT_BETTER, .value = score}, &answer);
     if (status == LB_OK)
         *count = answer.count;
     return status;
@@ -98,7 +99,7 @@ static lb_status guard_range(void *self, size_t first_rank, size_t count, lb_ent
                              size_t *written)
 {
     lb_answer answer;
-    lb_call call = {.kind = CALL_RANGE, .first_rank = first_rank, .count = count, .out = out};
+    lb_call call = {.kind = LB_CALL_RANGE, .first_rank = first_rank, .count = count, .out = out};
     lb_status status = forward(self, call, &answer);
     *written = answer.count;
     return status;
@@ -109,7 +110,7 @@ static lb_status guard_around(void *self, uint64_t player, size_t above, size_t 
 {
     lb_answer answer;
     lb_call call = {
-        .kind = CALL_AROUND, .player = player, .above = above, .below = below, .out = out};
+        .kind = LB_CALL_AROUND, .player = player, .above = above, .below = below, .out = out};
     lb_status status = forward(self, call, &answer);
     *written = answer.count;
     if (status == LB_OK)
@@ -121,7 +122,7 @@ static lb_status guard_submit_many(void *self, const lb_entry *entries, size_t c
                                    size_t *applied)
 {
     lb_answer answer;
-    lb_call call = {.kind = CALL_SUBMIT_MANY, .entries = entries, .count = count, .mode = mode};
+    lb_call call = {.kind = LB_CALL_SUBMIT_MANY, .entries = entries, .count = count, .mode = mode};
     lb_status status = forward(self, call, &answer);
     *applied = answer.count;
     return status;
@@ -130,7 +131,7 @@ static lb_status guard_submit_many(void *self, const lb_entry *entries, size_t c
 static lb_status guard_rank_many(void *self, const uint64_t *players, size_t count, size_t *ranks)
 {
     lb_answer answer;
-    lb_call call = {.kind = CALL_RANK_MANY, .players = players, .count = count};
+    lb_call call = {.kind = LB_CALL_RANK_MANY, .players = players, .count = count};
     call.out = ranks;
     return forward(self, call, &answer);
 }
@@ -138,7 +139,8 @@ static lb_status guard_rank_many(void *self, const uint64_t *players, size_t cou
 static lb_status guard_transact(void *self, lb_transaction body, void *context)
 {
     lb_answer answer;
-    return forward(self, (lb_call){.kind = CALL_TRANSACT, .body = body, .out = context}, &answer);
+    return forward(self, (lb_call){.kind = LB_CALL_TRANSACT, .body = body, .out = context},
+                   &answer);
 }
 
 static void guard_destroy(void *state)

@@ -1,14 +1,19 @@
-/* A thread that meets a writer first stands back for a moment. The other thread then makes a run of
- * calls with the board's hot lines in its own cache, which is far quicker than taking turns call by
- * call. After a few tries it joins the queue, whose first member reserves the lock: so nobody
- * starves, and threads beyond the number of cores sleep. */
+/* A thread that meets a writer waits in three stages:
+ *   1. It stands back while another thread writes in a tight run. That thread keeps the board's hot
+ *      lines in its own cache, which is far quicker than taking turns call by call.
+ *   2. It spins for about as long as a sleep would cost.
+ *   3. It joins the queue, whose first member reserves the lock. So nobody starves, and threads
+ *      beyond the number of cores sleep. */
 #include "sharing/slot_lock.h"
 
 #include <unistd.h>
 
-#ifndef STAND_BACK_NS
-enum { MOST_SLOTS = 64, STAND_BACK_NS = 2000, TRIES_BEFORE_QUEUEING = 4 };
-#endif
+enum {
+    FEWEST_SLOTS = 16, /* a reader that loses its core keeps its slot meanwhile */
+    MOST_SLOTS = 64,
+    TIGHT_RUN_NS = 400, /* between writes */
+    LONGEST_PAUSE_NS = 64 * TIGHT_RUN_NS
+};
 
 /* Only a hint, shared by all boards: threads that collide move on until each has its own slot. */
 static _Thread_local unsigned usual_slot;
@@ -21,8 +26,8 @@ static size_t lock_size(unsigned slot_count)
 lb_slot_lock *lb_slot_lock_create(const lb_setup *setup)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    unsigned slot_count = 2;
-    while (slot_count < cores && slot_count < MOST_SLOTS)
+    unsigned slot_count = FEWEST_SLOTS;
+    while (slot_count < 2 * cores && slot_count < MOST_SLOTS)
         slot_count *= 2;
     lb_slot_lock *lock = lb_allocate(setup, lock_size(slot_count), _Alignof(lb_slot_lock));
     if (!lock)
@@ -70,14 +75,25 @@ static inline bool try_to_write(lb_slot_lock *lock, bool is_first_in_queue)
            !atomic_exchange(&lock->has_writer, true);
 }
 
+static void stand_back(lb_slot_lock *lock)
+{
+    for (unsigned pause = TIGHT_RUN_NS; pause <= LONGEST_PAUSE_NS; pause *= 2) {
+        unsigned before = atomic_load_explicit(&lock->writes, memory_order_relaxed);
+        lb_spin_for(pause);
+        unsigned writes = atomic_load_explicit(&lock->writes, memory_order_relaxed) - before;
+        if (writes <= pause / TIGHT_RUN_NS)
+            return;
+    }
+}
+
 /* Enters as a reader, setting *slot, or as the writer when `slot` is NULL. */
 __attribute__((noinline)) static void wait_to_enter(lb_slot_lock *lock, lb_reader_slot **slot)
 {
-    for (int tries = 0; tries < TRIES_BEFORE_QUEUEING; tries++) {
-        lb_spin_for(STAND_BACK_NS);
+    stand_back(lock);
+    for (int64_t end = lb_now_ns() + LB_SLEEP_COST_NS; lb_now_ns() < end; lb_relax())
         if (slot ? try_to_read(lock, slot) : try_to_write(lock, false))
             return;
-    }
+
     lb_place place;
     lb_queue_join(&lock->queue, &place);
     atomic_store(&lock->is_reserved, true);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     _Alignas(LB_CACHE_LINE) atomic_bool has_writer;
     atomic_bool is_reserved; /* for the first in the queue: other writers keep out */
+    atomic_uint writes;      /* counts round */
     unsigned slot_count;     /* a power of two */
     _Alignas(LB_CACHE_LINE) lb_queue queue;
     lb_reader_slot overflow; /* counts the readers that found every slot taken */
@@ -40,6 +41,8 @@ static inline void lb_end_read(lb_slot_lock *lock, lb_reader_slot *slot)
 
 static inline void lb_end_write(lb_slot_lock *lock)
 {
+    unsigned writes = atomic_load_explicit(&lock->writes, memory_order_relaxed);
+    atomic_store_explicit(&lock->writes, writes + 1, memory_order_relaxed);
     atomic_store_explicit(&lock->has_writer, false, memory_order_release);
 }
 

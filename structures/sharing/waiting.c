@@ -2,11 +2,7 @@
 
 #include <time.h>
 
-enum {
-    TURNS_BETWEEN_CLOCKS = 16,
-    POLL_SPIN_NS = 20 * 1000, /* about what a sleep and a wake-up cost */
-    LONGEST_NAP_NS = 1000 * 1000
-};
+enum { TURNS_BETWEEN_CLOCKS = 16, LONGEST_NAP_NS = 1000 * 1000 };
 
 int64_t lb_now_ns(void)
 {
@@ -39,7 +35,7 @@ void lb_poll_again(lb_poll *poll)
     }
     /* A nap adds at most an eighth to the wait so far. */
     int64_t waited = lb_now_ns() - poll->since;
-    if (waited > POLL_SPIN_NS)
+    if (waited > LB_SLEEP_COST_NS)
         nap(waited / 8 < LONGEST_NAP_NS ? waited / 8 : LONGEST_NAP_NS);
 }
 

@@ -7,7 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { LB_CACHE_LINE = 64 };
+enum {
+    LB_CACHE_LINE = 64,
+    LB_SLEEP_COST_NS = 20 * 1000 /* about what a sleep and a wake-up take */
+};
 
 int64_t lb_now_ns(void);
 
