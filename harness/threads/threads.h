@@ -22,6 +22,14 @@ typedef struct {
 bool measure_shared(const trace *workload, const contestant *who, const shared_options *options,
                     results *into);
 
+/* The cell that measure_shared() would append, with nothing measured yet. */
+cell *shared_cell_new(const trace *workload, const contestant *who, const shared_options *options);
+
+/* About how long measure_shared() takes with this many players on all boards. */
+double shared_cell_seconds(size_t players, double seconds);
+/* Whether threads call it directly, whatever the sharing mode. */
+bool shares_itself(const contestant *who);
+
 /* What `rankbench run` was asked for. NULL or 0 stands for an option that was not given. */
 typedef struct {
     const char *sharing; /* these three as they were typed */

@@ -1,0 +1,204 @@
+/* Trace x contestant x sharing mode x threads -> cell. */
+#include "harness/threads/threads.h"
+
+#include "harness/contestants/lockfree_skiplist.h"
+#include "harness/measure/child.h"
+#include "harness/measure/progress.h"
+#include "harness/measure/session.h"
+#include "harness/threads/audit.h"
+#include "harness/threads/distance.h"
+#include "harness/threads/heat.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+enum {
+    SAMPLES = 5,
+    FEWEST_SCHEDULED_CALLS = 200,
+    MOST_CHANNELS = 1000,
+    PATIENCE_SECONDS = 30,
+    FILL_SECONDS = 10 /* and as much again for each million players */
+};
+
+const char *const sharing_names[SHARING_MODES] = {
+    [LB_UNSHARED] = "unshared",
+    [LB_MUTEX] = "mutex",
+    [LB_CHANNEL] = "channel",
+    [LB_CONCURRENT] = "concurrent",
+};
+
+typedef struct {
+    const trace *workload;
+    const contestant *who;
+    shared_options options;
+} assignment;
+
+/* What the child sends back. */
+typedef struct {
+    cell_status status;
+    char reason[96];
+    double samples[SAMPLES];
+    double round_trips[SAMPLES];
+    size_t sample_count;
+    percentiles latency;
+} findings;
+
+bool shares_itself(const contestant *who)
+{
+    return who->structure == lockfree_skiplist_contestant.structure;
+}
+
+static bool give_up(findings *found, cell_status status, const char *reason)
+{
+    found->status = status;
+    g_strlcpy(found->reason, reason, sizeof found->reason);
+    return false;
+}
+
+/* A missing player and an overflow are answers, which the audit judges. */
+static bool accept_statuses(unsigned statuses, findings *found)
+{
+    statuses &= ~(1U << LB_OK | 1U << LB_NOT_FOUND | 1U << LB_OVERFLOW);
+    if (!statuses)
+        return true;
+    lb_status first = (lb_status)__builtin_ctz(statuses);
+    return give_up(found, first == LB_UNSUPPORTED ? CELL_UNSUPPORTED : CELL_CRASHED,
+                   lb_status_text(first));
+}
+
+static bool set_up_boards(const assignment *task, board_set *boards, findings *found)
+{
+    const trace *workload = task->workload;
+    lb_sharing sharing = shares_itself(task->who) ? LB_UNSHARED : task->options.sharing;
+    lb_status opened =
+        board_set_open(boards, task->who, workload->boards, workload->rules, sharing);
+    if (!accept_statuses(1U << opened, found))
+        return false;
+    unsigned statuses = 0;
+    double budget = FILL_SECONDS * (1 + workload->fill->len / 1e6);
+    if (!board_set_fill(boards, workload->fill, budget, &statuses))
+        return give_up(found, CELL_OVER_BUDGET, "filling the board takes too long");
+    return accept_statuses(statuses, found);
+}
+
+static void take_sample(const heat_rules *rules, percentiles *latency, findings *found)
+{
+    found->samples[found->sample_count] = run_heat(rules, latency);
+    found->round_trips[found->sample_count++] = core_round_trip_ns();
+}
+
+static void run_heats(hand *hands, const shared_options *options, findings *found)
+{
+    /* A warm-up, the samples and the latency heat get the same time each. */
+    heat_rules rules = {hands, options->threads, options->seconds / (SAMPLES + 2), 0};
+    run_heat(&rules, NULL);
+    if (options->rate > 0) {
+        rules.rate = options->rate;
+        rules.seconds = MAX(options->seconds - rules.seconds, FEWEST_SCHEDULED_CALLS / rules.rate);
+        take_sample(&rules, &found->latency, found);
+        return;
+    }
+    while (found->sample_count < SAMPLES)
+        take_sample(&rules, NULL, found);
+    run_heat(&rules, &found->latency);
+}
+
+static void race(const assignment *task, const board_set *boards, findings *found)
+{
+    unsigned threads = task->options.threads, statuses = 0;
+    hand *hands = hands_deal(task->workload, boards, threads);
+    run_heats(hands, &task->options, found);
+    for (unsigned i = 0; i < threads; i++)
+        statuses |= hands[i].calls->sums.statuses;
+    if (!accept_statuses(statuses, found) || task->who->kind == CONTESTANT_BASELINE)
+        return;
+    const char *fault = audit_hands(task->workload, hands, threads);
+    if (fault)
+        give_up(found, CELL_WRONG, fault);
+}
+
+static void carry_out(child *self, void *task)
+{
+    findings found = {0};
+    board_set boards;
+    if (set_up_boards(task, &boards, &found))
+        race(task, &boards, &found);
+    child_send(self, &found, sizeof found);
+}
+
+static const char *obstacle(const assignment *task)
+{
+    const trace *workload = task->workload;
+    if (task->who->unavailable)
+        return task->who->unavailable;
+    if (!task->who->structure->range)
+        return "it cannot list its entries, so its final state cannot be checked";
+    if (!workload->ops->len || workload->window)
+        return "threads cannot repeat this workload";
+    if (shares_itself(task->who))
+        return workload->rules.capacity ? "evicting would need a lock" : NULL;
+    if (task->options.sharing == LB_UNSHARED && task->options.threads > 1)
+        return "an unshared board takes one thread";
+    if (task->options.sharing == LB_CHANNEL && workload->boards > MOST_CHANNELS)
+        return "each of so many boards would need a thread";
+    return NULL;
+}
+
+static findings investigate(assignment task)
+{
+    findings found = {0};
+    if (obstacle(&task)) {
+        give_up(&found, CELL_UNSUPPORTED, obstacle(&task));
+        return found;
+    }
+    g_autoptr(child) worker = child_start(carry_out, &task);
+    if (!child_receive(worker, &found, sizeof found, PATIENCE_SECONDS + task.options.seconds))
+        give_up(&found, CELL_CRASHED, child_failure(worker));
+    return found;
+}
+
+cell *shared_cell_new(const trace *workload, const contestant *who, const shared_options *options)
+{
+    cell *made = row_cell_new(&(session_row){.workload = workload}, who);
+    made->threads = options->threads;
+    g_free(made->sharing);
+    made->sharing = g_strdup(shares_itself(who) ? "lock-free" : sharing_names[options->sharing]);
+    if (options->rate > 0)
+        json_object_set_new(made->parameters, "rate", json_integer((json_int_t)options->rate));
+    return made;
+}
+
+static void record_figures(cell *into, findings *found)
+{
+    for (size_t i = 0; i < found->sample_count; i++)
+        cell_add_sample(into, found->samples[i]);
+    cell_set_percentiles(into, found->latency);
+    double round_trip = gsl_stats_median(found->round_trips, 1, found->sample_count);
+    if (isfinite(round_trip))
+        json_object_set_new(into->details, "core_round_trip_ns", json_integer(lround(round_trip)));
+}
+
+bool measure_shared(const trace *workload, const contestant *who, const shared_options *options,
+                    results *into)
+{
+    g_autoptr(cell) made = shared_cell_new(workload, who, options);
+    g_autofree char *label = cell_label(made);
+    double work = shared_cell_seconds(workload->fill->len, options->seconds);
+    progress_begin(work);
+    progress_step(work, "%s", label);
+    findings found = investigate((assignment){workload, who, *options});
+    progress_end();
+    if (interrupted())
+        return false;
+
+    if (found.status == CELL_OK)
+        record_figures(made, &found);
+    else
+        cell_fail(made, found.status, "%s", found.reason);
+    g_ptr_array_add(into->cells, g_steal_pointer(&made));
+    return true;
+}
+
+double shared_cell_seconds(size_t players, double seconds)
+{
+    return seconds + 0.05 + (double)players * 0.8e-6;
+}
