@@ -85,8 +85,11 @@ static percentiles pool_times(heat *self)
 {
     size_t count = 0;
     for (const runner *own = self->runners; own < self->runners + self->rules->threads; own++) {
-        memmove(self->times + count, own->times, own->calls * sizeof *own->times);
-        count += own->calls;
+        /* Threads may start on one core, and a schedule would charge that to the board. */
+        size_t settling = self->rules->rate > 0 ? own->calls / 10 : 0;
+        size_t kept = own->calls - settling;
+        memmove(self->times + count, own->times + settling, kept * sizeof *own->times);
+        count += kept;
     }
     return percentiles_of(self->times, count);
 }

@@ -16,7 +16,7 @@ enum {
     HIGHEST_RATE = 1000 * 1000 * 1000
 };
 
-static const double usual_cell_seconds = 0.35, reference_cell_seconds = 1.2;
+static const double usual_cell_seconds = 0.26, reference_cell_seconds = 1.0;
 
 static const generator mixes[] = {
     {"write-heavy", "90% set, 10% rank", PATTERN_SHUFFLED, {{[MOVE_SET] = 90, [MOVE_RANK] = 10}}},

@@ -200,5 +200,5 @@ bool measure_shared(const trace *workload, const contestant *who, const shared_o
 
 double shared_cell_seconds(size_t players, double seconds)
 {
-    return seconds + 0.05 + (double)players * 0.8e-6;
+    return 1.3 * seconds + 0.05 + (double)players * 0.7e-6;
 }
