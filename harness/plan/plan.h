@@ -7,11 +7,6 @@
 #include "workloads/generator.h"
 #include "workloads/scenario.h"
 
-#pragma weak thread_plan_new
-#pragma weak thread_plan_free
-#pragma weak thread_plan_seconds
-#pragma weak thread_plan_run
-
 /* A block of cells, as the options of `run` spell it. NULL stands for the default. */
 typedef struct {
     const char *structures, *workloads, *players; /* lists, separated by commas */

@@ -85,8 +85,10 @@ static const selection reference[] = {
 
 const suite suites[] = {
     {"bench", "The claims, the scenarios and threads, up to 1M players", bench, 1, true, false},
-    {"targets", "btree against the outside peers, and off its tuned point", targets, 3, false, false},
-    {"reference", "Both, with every contestant, up to 10M players; resumes", reference, 2, true, true},
+    {"targets", "btree against the outside peers, and off its tuned point", targets, 3, false,
+     false},
+    {"reference", "Both, with every contestant, up to 10M players; resumes", reference, 2, true,
+     true},
     {0},
 };
 
@@ -110,7 +112,7 @@ bool plan_add_suite(plan *self, const char *name, GError **error)
     for (const suite *each = suites; each->name; each++)
         if ((each == chosen || chosen->is_reference) && !add_blocks(self, each, error))
             return false;
-    return !thread_plan_new || !chosen->has_threads || self->only ||
+    return !chosen->has_threads || self->only ||
            plan_add_threads(self, &(selection){0},
                             (thread_request){.is_reference = chosen->is_reference}, error);
 }
