@@ -11,9 +11,9 @@
 #include <string.h>
 
 enum {
-    SPINS = 128,
+    SPINS = 192,
     LINGER_NS = 3 * LB_SLEEP_COST_NS, /* longer than the other side may take to wake */
-    CALLS_BETWEEN_SLEEPS = 32,
+    CALLS_IN_A_HABIT = 32,
     SLOW_YIELD_NS = 500 * 1000,
     SLOW_CALL_NS = 20 * 1000,
     LONGEST_BAN_NS = 250 * 1000 * 1000
@@ -92,12 +92,15 @@ static bool linger(lb_channel *self, lb_poll *poll, bool on_our_core)
     int64_t now = lb_now_ns();
     if (!poll->since)
         poll->since = now;
-    /* Two threads that only yield to each other stay on one core while another is idle. The
-     * scheduler picks a core afresh at a wake-up. */
-    if (now - poll->since > LINGER_NS ||
-        (on_our_core && self->received % CALLS_BETWEEN_SLEEPS == 0))
+    if (now - poll->since > LINGER_NS)
         return false;
-    return yield_core(self, now) || !on_our_core;
+    /* Two habits keep themselves going, so each is broken now and then. Threads that yield to each
+     * other stay on one core, until a wake-up makes the scheduler choose afresh. And threads on two
+     * cores that both sleep answer too late for a short spin, until one of them spins longer. */
+    bool breaks_habit = self->received % CALLS_IN_A_HABIT == 0;
+    if (on_our_core)
+        return !breaks_habit && yield_core(self, now);
+    return yield_core(self, now) || breaks_habit;
 }
 
 /* Negative where the system does not say. */
