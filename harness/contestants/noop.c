@@ -69,6 +69,14 @@ static lb_status noop_range(void *self, size_t first_rank, size_t count, lb_entr
     return LB_OK;
 }
 
+static lb_status noop_around(void *self, uint64_t player, size_t above, size_t below, lb_entry *out,
+                             size_t *written, size_t *first_rank)
+{
+    (void)player, (void)above, (void)below;
+    *first_rank = 1;
+    return noop_range(self, 1, 1, out, written);
+}
+
 const struct lb_structure noop_structure = {
     .size = sizeof(struct lb_structure),
     .name = "noop",
@@ -84,4 +92,5 @@ const struct lb_structure noop_structure = {
     .rank = noop_rank,
     .count_better = noop_count_better,
     .range = noop_range,
+    .around = noop_around,
 };

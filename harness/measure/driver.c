@@ -103,22 +103,80 @@ void driver_free(driver *self)
     g_free(self);
 }
 
-/* The tally is a local, so that it stays in registers across the calls. */
+static void find(driver *self, lb_board *board, uint64_t player)
+{
+    tally *sums = &self->sums;
+    contestant_search search = self->set.who->search;
+    int64_t score;
+    size_t better;
+    lb_status status = search ? search(board, player, &score) : lb_score(board, player, &score);
+    if (!fold_status(sums, &sums->reads, status))
+        return;
+    fold(&sums->reads, (uint64_t)score);
+    if (!search && fold_status(sums, &sums->counts, lb_count_better(board, score, &better)))
+        fold(&sums->counts, better);
+}
+
+G_GNUC_NO_INLINE static void perform_rare(driver *self, lb_board *board, const trace_op *op)
+{
+    tally *sums = &self->sums;
+    int64_t score;
+    size_t better;
+    if (op->kind == OP_FIND) {
+        find(self, board, op->player);
+    } else if (op_is_write(op->kind)) {
+        lb_status status = op->kind == OP_CLEAR ? lb_clear(board) : lb_remove(board, op->player);
+        if (fold_status(sums, &sums->writes, status))
+            fold(&sums->writes, 0);
+    } else if (op->kind == OP_SCORE) {
+        if (fold_status(sums, &sums->reads, lb_score(board, op->player, &score)))
+            fold(&sums->reads, (uint64_t)score);
+    } else if (op->kind == OP_COUNT_BETTER) {
+        if (fold_status(sums, &sums->reads, lb_count_better(board, op->value, &better)))
+            fold(&sums->reads, better);
+    } else {
+        fold(&sums->reads, lb_size(board));
+    }
+}
+
+G_GNUC_NO_INLINE static void read_entries(driver *self, lb_board *board, const trace_op *op,
+                                          bool whole_ranges)
+{
+    tally *sums = &self->sums;
+    size_t written, first;
+    lb_status status =
+        op->kind == OP_RANGE
+            ? lb_range(board, (size_t)op->value, op->count, self->out, &written)
+            : lb_around(board, op->player, op->count, op->count, self->out, &written, &first);
+    if (!fold_status(sums, &sums->reads, status))
+        return;
+    if (op->kind == OP_AROUND)
+        fold(&sums->reads, first);
+    fold_entries(sums, self->out, written, whole_ranges);
+}
+
+/* Every contestant pays for this loop, so all but the commonest calls are kept out of it. */
 static void run_singly(driver *self, size_t from, size_t to, bool whole_ranges)
 {
-    tally sums = self->sums;
+    tally *sums = &self->sums;
     lb_board *const *boards = self->set.boards;
     for (const trace_op *op = self->ops + from, *end = self->ops + to; op < end; op++) {
-        if (G_UNLIKELY(op->kind == OP_FIND && self->set.who->search)) {
-            int64_t score;
-            lb_status status = self->set.who->search(boards[op->board], op->player, &score);
-            if (fold_status(&sums, &sums.reads, status))
-                fold(&sums.reads, (uint64_t)score);
+        lb_board *board = boards[op->board];
+        lb_change change;
+        size_t rank;
+        if (op->kind <= OP_ADD) {
+            lb_status status = lb_submit(board, op->player, op->value, (lb_mode)op->kind, &change);
+            if (fold_status(sums, &sums->writes, status))
+                fold(&sums->writes, change);
+        } else if (op->kind == OP_RANK) {
+            if (fold_status(sums, &sums->reads, lb_rank(board, op->player, &rank)))
+                fold(&sums->reads, rank);
+        } else if (op->kind == OP_RANGE || op->kind == OP_AROUND) {
+            read_entries(self, board, op, whole_ranges);
         } else {
-            perform(boards[op->board], op, self->out, whole_ranges, &sums);
+            perform_rare(self, board, op);
         }
     }
-    self->sums = sums;
 }
 
 /* Returns how many operations it dealt with: a batch of writes stops at a failure. */

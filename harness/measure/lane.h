@@ -19,7 +19,7 @@ typedef struct {
 
 /* Times repetitions of fresh operations from each cursor on, the entrants taking turns. All the
  * lanes have one trace. */
-void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, bool quick);
+void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, unsigned turns);
 
 /* Times each call of the first `share` of every lane's trace, on three sets of new boards. The
  * entrants must have done nothing yet. */

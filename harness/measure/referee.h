@@ -15,7 +15,7 @@ void referee_unref(referee *self);
 unsigned referee_holders(const referee *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(referee, referee_unref)
 
-/* Applies the operation, and folds what perform() must fold for it. */
+/* Applies the operation, and folds what a driver must fold for it. */
 void referee_apply(referee *self, const trace_op *op, bool whole_ranges, tally *sums);
 /* Applies operations (trace_op) whose answers nobody checks. */
 void referee_fill(referee *self, const GArray *ops);

@@ -4,7 +4,7 @@
 
 #include "workloads/quantity.h"
 
-enum { TURNS = 5, LEAST_TURNS = 3, REPETITIONS_A_TURN = 2 };
+enum { SLOW_TURNS = 5, LEAST_TURNS = 3, REPETITIONS_A_TURN = 2 };
 
 static const double rewarm_ns = 15e6;
 
@@ -28,7 +28,7 @@ static size_t grain_of(const trace *workload, size_t most)
         counts[g_array_index(workload->ops, trace_op, i).kind]++;
     size_t rarest = workload->ops->len;
     for (size_t kind = 0; kind < OP_KINDS; kind++)
-        if (counts[kind] >= (size_t)TURNS * REPETITIONS_A_TURN)
+        if (counts[kind] >= (size_t)SLOW_TURNS * REPETITIONS_A_TURN)
             rarest = MIN(rarest, counts[kind]);
     size_t grain = rarest == workload->ops->len ? 1 : 4 * (size_t)workload->ops->len / rarest;
     return MIN(MAX(grain, workload->batch), most);
@@ -82,9 +82,6 @@ static double run_pilot(lane *self, pace full, size_t grain)
     size_t done = self->cursor - start - grain;
     if (done == wanted && rest.ns < budget / 3)
         return 0;
-    reply ignored;
-    if (done % grain && first.ns < budget / LEAST_TURNS)
-        advance(self, ASK_PERFORM, grain - done % grain, budget, &ignored);
     return done >= grain ? rest.ns / (double)done : (first.ns + rest.ns) / (double)(grain + done);
 }
 
@@ -96,24 +93,26 @@ static pace choose_pace(lane *self, pace full, size_t grain)
         return full;
     double budget = self->runner->budget_ns;
     pace slow = full;
-    slow.length = MIN(whole_grains(budget / 10 / ns_per_op / length_of(full), grain), full.length);
+    if (ns_per_op * (double)full.length * length_of(full) > 10 * budget)
+        slow.turns = MIN(full.turns, SLOW_TURNS);
+    slow.length = MIN(whole_grains(budget / 10 / ns_per_op / length_of(slow), grain), full.length);
     slow.lead_in = whole_grains(lead_in_length * (double)slow.length, grain);
     if (slow.length)
         return slow;
     double grains = budget / ns_per_op / (double)grain;
     if (grains < LEAST_TURNS && self->result->status == CELL_OK)
         mark_over_budget(self, LEAST_TURNS * grain);
-    return (pace){.turns = (unsigned)CLAMP(grains / 4, LEAST_TURNS, full.turns),
+    return (pace){.turns = (unsigned)CLAMP(grains / 4, LEAST_TURNS, MIN(full.turns, SLOW_TURNS)),
                   .repetitions = 1,
                   .length = grain};
 }
 
-static void take_turn(lane *self, pace *plan, bool quick)
+static void take_turn(lane *self, pace *plan)
 {
     reply answer;
     double budget = self->runner->budget_ns;
     if (plan->lead_in && !self->runner->plan.who->server)
-        entrant_ask(self->runner, (request){ASK_REWARM, .limit_ns = quick ? rewarm_ns / 3 : rewarm_ns},
+        entrant_ask(self->runner, (request){ASK_REWARM, .limit_ns = MIN(rewarm_ns, budget / 100)},
                     self->result, &answer);
     advance(self, ASK_PERFORM, plan->lead_in, budget, &answer);
     for (unsigned i = 0; i < plan->repetitions; i++)
@@ -126,13 +125,13 @@ static void take_turn(lane *self, pace *plan, bool quick)
         mark_over_budget(self, LEAST_TURNS * plan->length);
 }
 
-void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, bool quick)
+void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, unsigned turns)
 {
     const trace *workload = ((lane *)lanes->pdata[0])->workload;
     size_t latest = 0;
     for (guint i = 0; i < lanes->len; i++)
         latest = MAX(latest, ((lane *)lanes->pdata[i])->cursor);
-    pace full = {.turns = quick ? LEAST_TURNS : TURNS, .repetitions = REPETITIONS_A_TURN};
+    pace full = {.turns = turns, .repetitions = REPETITIONS_A_TURN};
     double share = (double)(workload->ops->len - latest) / length_of(full);
     size_t grain = grain_of(workload, MAX((size_t)(share * lead_in_length), 1));
     full.length = MAX(whole_grains(share, grain), grain);
@@ -141,10 +140,12 @@ void time_repetitions(const GPtrArray *lanes, const GPtrArray *entrants, bool qu
     g_autofree pace *paces = g_new(pace, lanes->len);
     for (guint i = 0; i < lanes->len; i++)
         paces[i] = choose_pace(lanes->pdata[i], full, grain);
-    for (unsigned turn = 0; turn < full.turns; turn++)
-        for (guint i = 0; i < lanes->len; i++)
-            if (turn < paces[i].turns)
-                take_turn(lanes->pdata[i], &paces[i], quick);
+    /* The slow go afterwards, so that the close rivals' turns lie close together. */
+    for (int slow = 0; slow <= 1; slow++)
+        for (unsigned turn = 0; turn < full.turns; turn++)
+            for (guint i = 0; i < lanes->len; i++)
+                if (turn < paces[i].turns && (paces[i].length < full.length / 10) == slow)
+                    take_turn(lanes->pdata[i], &paces[i]);
 
     entrants_check(entrants);
     for (guint i = 0; kinds_write(trace_kinds(workload)) && i < lanes->len; i++) {

@@ -7,7 +7,7 @@
 #include "workloads/quantity.h"
 
 /* A shorter trace cannot be cut into repetitions. */
-enum { SHORTEST_CUT_TRACE = 200, WHOLE_REPETITIONS = 7, QUICK_WHOLE_REPETITIONS = 3 };
+enum { SHORTEST_CUT_TRACE = 200 };
 
 /* The contestants whose boards are in memory together. */
 typedef struct {
@@ -130,6 +130,11 @@ static void announce(const wave *self, const session_row *row, const char *activ
     progress_step(row->seconds * self->share, "%s", label);
 }
 
+static unsigned turns_of(const wave *self)
+{
+    return self->options->turns ? self->options->turns : USUAL_TURNS;
+}
+
 static bool is_replayed_whole(const wave *self)
 {
     const trace *workload = self->rows->workload;
@@ -140,12 +145,11 @@ static bool is_replayed_whole(const wave *self)
 static void run_whole(const wave *self)
 {
     g_autoptr(GPtrArray) lanes = lanes_new(self, self->rows);
-    unsigned repetitions = self->options->quick ? QUICK_WHOLE_REPETITIONS : WHOLE_REPETITIONS;
     announce(self, self->rows, "replaying");
     fill_boards(lanes);
     if (lanes->len)
         time_whole_replays(lanes, self->entrants, self->rows->latency,
-                           self->rows->timed ? repetitions : 0);
+                           self->rows->timed ? turns_of(self) + 2 : 0);
     hand_in(self, lanes);
 }
 
@@ -178,7 +182,7 @@ static void run_rows(const wave *self)
             announce(self, &self->rows[i], "timing");
         if (self->rows[i].timed && lanes->len) {
             fill_boards(lanes);
-            time_repetitions(lanes, self->entrants, self->options->quick);
+            time_repetitions(lanes, self->entrants, turns_of(self));
         }
         hand_in(self, lanes);
     }

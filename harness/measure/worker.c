@@ -49,6 +49,8 @@ tally performance_end(performance *self)
 static double board_bytes(const worker *self, int64_t since)
 {
     const contestant_server *server = self->who->server;
+    if (self->who->kind == CONTESTANT_BASELINE)
+        return NAN;
     return server ? server->bytes(self->who->context)
                   : (double)(self->bytes + memory_live_bytes() - since);
 }

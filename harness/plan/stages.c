@@ -127,7 +127,7 @@ static bool run_session(const plan *self, const plan_session *session, results *
         .budget_seconds = self->quick ? quick_budget_seconds
                                       : usual_budget_seconds(players) * MIN(self->effort, 1.5),
         .top_only = top_only_of(session),
-        .quick = self->quick,
+        .turns = self->quick ? 3 : USUAL_TURNS * self->effort,
     };
     /* A whole replay cannot be cut short, so it may take as long as two fills. */
     if (!g_array_index(rows, session_row, 0).workload->fill->len)

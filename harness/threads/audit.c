@@ -6,7 +6,7 @@
 
 #include "harness/measure/child.h"
 #include "harness/measure/latency.h"
-#include "harness/measure/referee.h"
+#include "harness/measure/step.h"
 
 enum { READS_CHECKED = 2000, READING_NS = 20 * 1000 * 1000 };
 
@@ -29,12 +29,12 @@ static GArray *read_standings(const board_set *set)
 
 static bool answers_agree(referee *truth, const hand *through, trace_op op)
 {
-    g_autofree lb_entry *out = g_new(lb_entry, 2 * (size_t)op.count + 1);
-    tally expected = {0}, actual = {0};
+    g_autoptr(driver) reader = driver_new(&through->calls->set, &op, 1, 1, UINT32_MAX);
+    tally expected = {0};
     referee_apply(truth, &op, true, &expected);
-    perform(through->calls->set.boards[op.board], &op, out, true, &actual);
+    driver_run(reader, 0, 1, true);
     child_heartbeat();
-    return expected.reads == actual.reads && expected.counts == actual.counts;
+    return tally_matches(&reader->sums, &expected, reader->set.who);
 }
 
 static const char *check_order(const trace *workload, const hand *any, const GArray *standings)
