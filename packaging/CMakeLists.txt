@@ -22,6 +22,7 @@ if(LEADERBOARD_LIBRARY_ONLY)
 endif()
 
 install(TARGETS rankbench)
+install(PROGRAMS ../scripts/regress.sh TYPE BIN RENAME rankbench-regress)
 install(FILES rankbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY ../workloads/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbench)
 install(DIRECTORY ../docs ../examples TYPE DOC)

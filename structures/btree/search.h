@@ -18,6 +18,18 @@ LB_INLINE size_t lanes_before(const int64_t *keys, const uint64_t *players, boun
     return lanes;
 }
 
+/* The lowest inner nodes are too many to stay in the cache. Loading the groups that one usually
+ * has, before knowing which is wanted, makes its two steps one miss. */
+LB_INLINE void prefetch_groups(const inner *node, bool by_key)
+{
+#pragma GCC unroll 8
+    for (size_t g = 0; g < MAX_GROUPS - 1; g++) {
+        __builtin_prefetch(by_key ? (const void *)node->groups[g].keys
+                                  : node->before + g * GROUP_WIDTH);
+        __builtin_prefetch(node->groups[g].children);
+    }
+}
+
 /* The leaf in which the entries before `point` end. */
 LB_INLINE leaf_spot descend(const btree *tree, bound point)
 {
@@ -25,6 +37,8 @@ LB_INLINE leaf_spot descend(const btree *tree, bound point)
     place at = 0;
     for (unsigned height = tree->height; height; height--) {
         const inner *parent = node;
+        if (height == 1 && at)
+            prefetch_groups(parent, true);
         size_t g = lanes_before(parent->group_keys, parent->group_players, point);
         const group *within = &parent->groups[g];
         __builtin_prefetch(within->children);
@@ -42,6 +56,8 @@ LB_INLINE leaf_spot select_leaf(const btree *tree, uint32_t *ahead)
     place at = 0;
     for (unsigned height = tree->height; height; height--) {
         const inner *parent = node;
+        if (height == 1 && at)
+            prefetch_groups(parent, false);
         size_t g = last_count_within(parent->before_group, *ahead);
         const group *within = &parent->groups[g];
         __builtin_prefetch(within->children);

@@ -127,7 +127,7 @@ LB_INLINE lb_status submit_at(btree *tree, probe search, leaf_spot target, uint6
                               int64_t value, lb_mode mode, lb_change *change)
 {
     const lb_setup *setup = &tree->setup;
-    found_entry found;
+    found_entry found = {0};
     int64_t current = 0, score;
     bool is_present = map_find(tree, search, player, &found);
     if (is_present) {
