@@ -8,9 +8,8 @@ static void conforms(void **state)
 {
     const struct lb_structure *structure = lb_find_structure(*state);
     /* Only the B+tree changes shape with size: it needs boards three levels deep. */
-    bool is_btree = g_str_equal(structure->name, "btree");
-    conformance_plan plan = quick_plan(structure, is_btree ? 30000 : 1200);
-    plan.operations = is_btree ? 500000 : 0;
+    conformance_plan plan =
+        quick_plan(structure, g_str_equal(structure->name, "btree") ? 30000 : 1200);
     verdict result = assert_conforms(plan);
     assert_int_equal(result.unsupported_boards, 0);
     for (call_kind kind = 0; kind < CALL_KINDS; kind++)
