@@ -4,8 +4,6 @@
 
 #include "tests/support/testing.h"
 
-#include <unistd.h>
-
 /* Written by format 1 and never edited: every later version must open them. */
 #define FORMAT_1_RESULTS SOURCE_DIR "/tests/gate/format-1/results.json"
 #define FORMAT_1_HISTORY SOURCE_DIR "/tests/gate/format-1/history.jsonl"
@@ -24,7 +22,6 @@
 static inline const char *json_file(const char *name, const char *json)
 {
     g_autofree char *text = g_strdelimit(g_strdup(json), "'", '"');
-    unlink(scratch_path(name));
     return scratch_file(name, text);
 }
 
