@@ -19,7 +19,11 @@ short_text format_sizes(size_t least, size_t most)
 short_text format_ratio(double ratio)
 {
     short_text result;
-    g_snprintf(result.text, sizeof result.text, "%.*fx", (ratio < 9.995) + (ratio < 99.95), ratio);
+    if (ratio < 0.05)
+        g_snprintf(result.text, sizeof result.text, "1/%.0f", 1 / ratio);
+    else
+        g_snprintf(result.text, sizeof result.text, "%.*fx", (ratio < 9.995) + (ratio < 99.95),
+                   ratio);
     return result;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     const cell *cell;
     unsigned run;
-    char *variant;
+    const char *variant;
 } pick;
 
 typedef struct {
@@ -27,21 +27,13 @@ static const pick *pick_at(const selection *self, guint index)
 /* Keeps the picks that pass. If none would be left, it keeps all and returns false. */
 static bool narrow(selection *self, pick_test passes)
 {
-    g_autofree bool *passed = g_new(bool, self->picks->len);
-    guint kept = 0;
+    g_autoptr(GArray) kept = g_array_new(false, false, sizeof(pick));
     for (guint i = 0; i < self->picks->len; i++)
-        kept += passed[i] = passes(self, pick_at(self, i));
-    if (kept == 0)
-        return false;
-    pick *picks = (pick *)self->picks->data;
-    for (guint from = 0, to = 0; from < self->picks->len; from++)
-        if (passed[from]) {
-            pick moved = picks[from];
-            picks[from] = picks[to];
-            picks[to++] = moved;
-        }
-    g_array_set_size(self->picks, kept);
-    return true;
+        if (passes(self, pick_at(self, i)))
+            g_array_append_vals(kept, pick_at(self, i), 1);
+    if (kept->len > 0)
+        g_array_append_vals(g_array_set_size(self->picks, 0), kept->data, kept->len);
+    return kept->len > 0;
 }
 
 static bool is_among(char **names, const char *name)
@@ -166,21 +158,17 @@ static bool select_cells(selection *self, GError **error)
     return true;
 }
 
-static void clear_pick(void *self)
-{
-    g_free(((pick *)self)->variant);
-}
-
-static GArray *every_cell(const plot_request *request)
+static GArray *every_cell(const plot_request *request, GStringChunk *variants)
 {
     GArray *picks = g_array_new(false, false, sizeof(pick));
-    g_array_set_clear_func(picks, clear_pick);
     for (unsigned run = 0; run < PLOT_MOST_RUNS && request->runs[run]; run++) {
         g_autoptr(survey) cells = survey_new(request->runs[run]);
         for (guint i = 0; i < cells->run->cells->len; i++) {
             const cell *each = cells->run->cells->pdata[i];
-            pick added = {each, run,
-                          cell_is_scenario(each) ? g_strdup("") : survey_variant(cells, each)};
+            g_autofree char *variant = survey_variant(cells, each);
+            pick added = {
+                each, run,
+                g_string_chunk_insert_const(variants, cell_is_scenario(each) ? "" : variant)};
             g_array_append_val(picks, added);
         }
     }
@@ -245,7 +233,8 @@ static chart *empty_chart(const selection *self, bool one_workload, bool one_siz
 
 chart *plot_results(const plot_request *request, GError **error)
 {
-    g_autoptr(GArray) picks = every_cell(request);
+    g_autoptr(GStringChunk) variants = g_string_chunk_new(256);
+    g_autoptr(GArray) picks = every_cell(request, variants);
     selection self = {request, picks, request->over};
     if (!select_cells(&self, error))
         return NULL;

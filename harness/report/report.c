@@ -23,7 +23,8 @@ static void summarise_contests(page *self)
         return;
     }
     g_autoptr(GPtrArray) headlines = page_headlines(self, METRIC_TIME);
-    if (headlines->len == 0 || all->len <= MOST_TERMINAL_ROWS) {
+    g_autoptr(GPtrArray) rivals = page_entrants(self, headlines, ROLES_COMPETING);
+    if (rivals->len < 2 || all->len <= MOST_TERMINAL_ROWS) {
         write_figure_grid(self, all, METRIC_INSTRUCTIONS, "at every size");
         write_order_grid(self);
         write_figure_grid(self, all, METRIC_TIME, "at every size");

@@ -153,7 +153,7 @@ static size_t columns_that_fit(const column *shown, size_t count)
 
 void table_write_terminal(const table *self, GString *out)
 {
-    g_autofree column *all = g_new(column, self->columns);
+    column *all = g_new(column, self->columns);
     column *shown = all;
     for (size_t count = measure_columns(self, all); count > 0;) {
         size_t fit = columns_that_fit(shown, count);
@@ -166,4 +166,5 @@ void table_write_terminal(const table *self, GString *out)
         shown += fit - 1;
         count -= fit - 1;
     }
+    g_free(all);
 }

@@ -97,7 +97,7 @@ static void add_choice(table *rows, const contest *shown)
     table_add(rows, "%s", winners);
     table_stress(rows);
     table_add(rows, "%s", format_cell(best, METRIC_TIME).text);
-    if (isnan(time_ratio(next, best)))
+    if (!next || isnan(time_ratio(next, best)))
         table_add(rows, "%s", "");
     else
         table_add(rows, "%s, %s as long", next->structure,

@@ -26,6 +26,8 @@ static void add_ratio(table *rows, const cell *shown, const cell *best)
 void write_ratio_grid(page *self, const GPtrArray *contests)
 {
     g_autoptr(GPtrArray) names = page_entrants(self, contests, ROLES_COMPETING);
+    if (names->len < 2)
+        return;
     g_autoptr(table) rows = table_new("Workload", ">Best", NULL);
     for (guint i = 0; i < names->len; i++)
         table_add_column(rows, names->pdata[i]);
@@ -81,7 +83,7 @@ static bool fit_task(const page *self, const task *shown, short_text *orders)
 void write_order_grid(page *self)
 {
     const GPtrArray *structures = self->cells->structures;
-    g_autofree short_text *orders = g_new(short_text, structures->len);
+    short_text *orders = g_new(short_text, structures->len);
     g_autoptr(table) rows = table_new("Workload", NULL);
     for (guint k = 0; k < structures->len; k++)
         table_add_column(rows, structures->pdata[k]);
@@ -93,6 +95,7 @@ void write_order_grid(page *self)
         for (guint k = 0; k < structures->len; k++)
             table_add(rows, "%s", orders[k].text);
     }
+    g_free(orders);
     document_folded_table(self->out, "The order fitted to every series of instruction counts",
                           rows);
 }
@@ -149,8 +152,7 @@ void section_grid(page *self)
         for (guint i = 0; i < all->len; i++)
             write_contest(self, all->pdata[i]);
     } else {
-        if (headlines->len > 0)
-            write_ratio_grid(self, headlines);
+        write_ratio_grid(self, headlines);
         write_figure_grid(self, all, METRIC_TIME, "at every size");
         write_figure_grid(self, all, METRIC_INSTRUCTIONS, "at every size");
     }

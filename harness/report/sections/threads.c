@@ -90,10 +90,9 @@ static void add_rate(table *rows, const cell *shown)
 
 static void add_row(table *rows, const page *self, const matrix *all, const entry *row, guint count)
 {
-    g_autofree const cell **columns = g_new0(const cell *, all->designs->len);
     const cell *best = NULL, *alone = NULL;
     for (guint i = 0; i < count; i++) {
-        const cell *each = columns[row[i].design] = row[i].cell;
+        const cell *each = row[i].cell;
         const cell *twin = each->threads == 1 ? unshared_twin(self, each) : NULL;
         if (cell_has(each, METRIC_TIME) && (!best || time_ratio(each, best) < 1))
             best = each;
@@ -104,8 +103,12 @@ static void add_row(table *rows, const page *self, const matrix *all, const entr
     table_add(rows, "%u", row->cell->threads);
     add_rate(rows, alone);
     for (guint i = 0; i < all->designs->len; i++) {
-        add_rate(rows, columns[i]);
-        if (count > 1 && cell_has(columns[i], METRIC_TIME) && times_tie(columns[i], best))
+        const cell *shown = NULL;
+        for (guint k = 0; k < count; k++)
+            if (row[k].design == i)
+                shown = row[k].cell;
+        add_rate(rows, shown);
+        if (count > 1 && cell_has(shown, METRIC_TIME) && times_tie(shown, best))
             table_stress(rows);
     }
 }
