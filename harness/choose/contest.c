@@ -1,0 +1,151 @@
+#include "harness/choose/contest.h"
+
+#include "harness/conformance/ledger.h"
+#include "harness/measure/progress.h"
+#include "harness/measure/session.h"
+#include "harness/threads/threads.h"
+
+static const double seconds_a_sharing_mode = 0.3;
+
+static GPtrArray *library_structures(void)
+{
+    GPtrArray *library = g_ptr_array_new();
+    for (size_t i = 0; lb_structure_name(i); i++)
+        g_ptr_array_add(library, (gpointer)contestant_find(lb_structure_name(i), NULL));
+    return library;
+}
+
+/* A short trace may happen to keep the top intact; a game that runs for months will not. */
+static void add_lossy_heap(const scenario *game, results *into)
+{
+    cell *heap = cell_new("heap", game->name, game->players);
+    json_object_set_new(heap->parameters, "capacity", json_integer((json_int_t)game->top_entries));
+    cell_fail(heap, CELL_LOSSY,
+              "when a leader falls or leaves, any capped board has forgotten who comes next");
+    g_ptr_array_add(into->cells, heap);
+}
+
+static bool measure_structures(const scenario *game, const trace *played, results *into)
+{
+    g_autoptr(GPtrArray) library = library_structures();
+    measure_options options = {.latency = true};
+    if (!measure_trace(played, library, &options, into))
+        return false;
+    if (!scenario_top_only(game))
+        return true;
+    if (scenario_can_lose_the_top(game)) {
+        add_lossy_heap(game, into);
+        return true;
+    }
+    trace capped = *played;
+    capped.rules.capacity = scenario_top_only(game);
+    return measure_trace(&capped, library, &options, into);
+}
+
+static double empty_board_bytes(const char *structure, lb_sharing sharing)
+{
+    g_autoptr(ledger) accounts = ledger_new();
+    lb_options options = {
+        .structure = structure, .sharing = sharing, .allocator = &accounts->allocator};
+    lb_board *board = NULL;
+    double bytes = lb_create(&options, &board) == LB_OK ? (double)accounts->bytes : NAN;
+    lb_destroy(board);
+    return bytes;
+}
+
+/* Memory is counted on one thread only, so the guard's own bytes are added to that figure. */
+static void add_memory(cell *shared, const cell *unshared, lb_sharing sharing, size_t boards)
+{
+    double guard = empty_board_bytes(shared->structure, sharing) -
+                   empty_board_bytes(shared->structure, LB_UNSHARED);
+    double bytes = candidate_bytes(unshared) + guard * (double)boards;
+    if (shared->status == CELL_OK && isfinite(bytes))
+        json_object_set_new(shared->details, "bytes", json_real(bytes));
+}
+
+static bool measure_sharing(const scenario *game, const trace *played, const cell *finalist,
+                            results *into)
+{
+    trace capped = *played;
+    capped.rules.capacity = candidate_capacity(finalist);
+    const contestant *who = contestant_find(finalist->structure, NULL);
+    for (lb_sharing sharing = LB_MUTEX; sharing <= LB_CONCURRENT; sharing++) {
+        shared_options options = {.sharing = sharing,
+                                  .threads = (unsigned)game->threads,
+                                  .seconds = seconds_a_sharing_mode};
+        if (!measure_shared(&capped, who, &options, into))
+            return false;
+        add_memory(into->cells->pdata[into->cells->len - 1], finalist, sharing, game->boards);
+    }
+    return true;
+}
+
+/* The order on one thread need not hold on many, since only some structures read in parallel. So
+ * the runner-up is measured with threads too. */
+static bool measure_finalists(contest *self, const scenario *game, const trace *played)
+{
+    if (!measure_sharing(game, played, self->structure->winner, self->shared))
+        return false;
+    const GArray *losers = self->structure->losers;
+    const loser *second = losers->len ? &g_array_index(losers, loser, 0) : NULL;
+    if (second && second->meets_needs &&
+        !measure_sharing(game, played, second->candidate, self->shared))
+        return false;
+    self->sharing = recommend(self->shared->cells, &self->needs);
+    return true;
+}
+
+static bool hold_rounds(contest *self, const scenario *game, const trace *played)
+{
+    if (!measure_structures(game, played, self->unshared))
+        return false;
+    game_needs on_one_thread = self->needs;
+    if (game->threads > 1)
+        on_one_thread.calls_per_second = 0; /* more threads may reach it */
+    self->structure = recommend(self->unshared->cells, &on_one_thread);
+    return game->threads == 1 || !self->structure->winner || measure_finalists(self, game, played);
+}
+
+static double expected_seconds(const scenario *game, const trace *played)
+{
+    g_autoptr(GPtrArray) library = library_structures();
+    double seconds = session_row_seconds(game->players * game->boards,
+                                         played->fill->len + played->ops->len, library->len);
+    if (scenario_top_only(game) && !scenario_can_lose_the_top(game))
+        seconds *= 2;
+    if (game->threads > 1)
+        seconds += 2 * (SHARING_MODES - 1) *
+                   shared_cell_seconds(played->fill->len, seconds_a_sharing_mode);
+    return seconds;
+}
+
+contest *contest_run(const scenario *game, uint64_t seed)
+{
+    g_autoptr(contest) self = g_new(contest, 1);
+    *self = (contest){
+        .needs = {game->actions_per_second * scenario_calls_an_action(game), game->bytes,
+                  game->p99_ns},
+        .unshared = results_for_this_machine(),
+        .shared = results_new(),
+    };
+    g_autoptr(trace) played = scenario_trace(game, seed);
+    progress_begin(expected_seconds(game, played));
+    bool finished = hold_rounds(self, game, played);
+    progress_end();
+    self->unshared->complete = self->shared->complete = finished;
+    return finished ? g_steal_pointer(&self) : NULL;
+}
+
+void contest_free(contest *self)
+{
+    g_clear_pointer(&self->structure, recommendation_free);
+    g_clear_pointer(&self->sharing, recommendation_free);
+    results_free(self->unshared);
+    results_free(self->shared);
+    g_free(self);
+}
+
+const cell *contest_winner(const contest *self)
+{
+    return self->sharing ? self->sharing->winner : self->structure->winner;
+}
