@@ -4,9 +4,11 @@
 set -Eeuo pipefail
 trap 'exit 2' ERR # status 1 is kept for a regression
 
+readonly name=${0##*/}
+
 usage() {
-    cat <<'END'
-Usage: regress.sh BASE [OPTION...]
+    cat <<END
+Usage: $name BASE [OPTION...]
 
 Fails if the working tree of the git repository you are in is slower or larger than BASE.
 
@@ -20,7 +22,7 @@ Fails if the working tree of the git repository you are in is slower or larger t
   --out DIR             Keep the runs and the build logs here
 
 Example:
-  regress.sh origin/main --plugin board.so --build 'make board.so'
+  $name origin/main --plugin board.so --build 'make board.so'
 END
 }
 
@@ -39,7 +41,7 @@ parse_arguments() {
         -h | --help) usage && exit 0 ;;
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
         -*)
-            (($# > 1)) || die "$1 needs a value; see regress.sh --help"
+            (($# > 1)) || die "$1 needs a value; see $name --help"
             case $1 in
             --plugin) plugin=$2 ;;
             --build) build=$2 ;;
@@ -49,7 +51,7 @@ parse_arguments() {
             --threshold) threshold=$2 ;;
             --slowdown) slowdown=$2 ;;
             --out) out=$2 ;;
-            *) die "unknown option '$1'; see regress.sh --help" ;;
+            *) die "unknown option '$1'; see $name --help" ;;
             esac
             shift
             ;;
@@ -60,7 +62,7 @@ parse_arguments() {
 }
 
 check_arguments() {
-    [[ $base ]] || die "name the commit to compare with, as in: make regress BASE=origin/main"
+    [[ $base ]] || die "name the commit to compare with, such as origin/main (with make, BASE=origin/main)"
     [[ ${plugin:+set} == "${build:+set}" ]] || die "--plugin and --build go together"
     # Any other path would be the same file for both builds, and the gate could never fail.
     [[ $plugin != /* && /$plugin != */../* ]] || die "--plugin must be a path below this folder"
