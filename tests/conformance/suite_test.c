@@ -14,7 +14,7 @@ static const fault_case cases[] = {
     {"off-by-one", FAULT_WRONG, "expected: LB_OK"},
     {"ignores-tie-rule", FAULT_WRONG, "LB_TIES_EARLIEST"},
     {"requeues-unchanged", FAULT_WRONG, "LB_SET"},
-    {"rounds-scores", FAULT_WRONG, "lb_submit"},
+    {"shortens-scores", FAULT_WRONG, "lb_submit"},
     {"shortens-ids", FAULT_WRONG, "lb_submit"},
     {"clear-keeps-players", FAULT_WRONG, "lb_clear()"},
     {"batch-skips-errors", FAULT_WRONG, "expected: LB_OVERFLOW, applied"},

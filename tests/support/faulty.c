@@ -46,8 +46,8 @@ static bool has_memory(void)
 
 static lb_status submit(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
 {
-    if (has("rounds-scores"))
-        value = (int64_t)(double)(value / 2) * 2 + value % 2;
+    if (has("shortens-scores"))
+        value = (int32_t)value;
     if (has("shortens-ids"))
         player = (uint32_t)player;
     lb_status status = sound->submit(self, player, value, mode, change);
