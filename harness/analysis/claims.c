@@ -1,7 +1,6 @@
 #include "harness/analysis/claims.h"
 
 #include "harness/analysis/judges.h"
-#include "harness/analysis/wording.h"
 
 const char *const verdict_names[VERDICTS] = {
     [INCONCLUSIVE] = "inconclusive",
@@ -121,7 +120,6 @@ static void free_claim(void *data)
 {
     claim *self = data;
     g_string_free(self->finding, true);
-    g_ptr_array_unref(self->measured);
     g_ptr_array_unref(self->sweeps);
     g_free(self);
 }
@@ -131,7 +129,6 @@ static claim *judge(const claim_terms *terms, const survey *cells)
     claim *self = g_new(claim, 1);
     *self = (claim){.terms = terms,
                     .finding = g_string_new(NULL),
-                    .measured = words_new(),
                     .sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_free)};
     for (size_t i = 0; i < MOST_PROBES && terms->probes[i].structure; i++)
         g_ptr_array_add(self->sweeps, sweep_new(&terms->probes[i], cells));

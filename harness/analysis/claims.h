@@ -31,10 +31,9 @@ typedef struct {
 struct claim {
     const claim_terms *terms;
     verdict verdict;
-    bool attempted;      /* the run has cells that bear on it */
-    GString *finding;    /* the figures behind the verdict, or what is missing */
-    GPtrArray *measured; /* char *: the fitted orders that decide it */
-    GPtrArray *sweeps;   /* sweep: one for each probe */
+    bool attempted;    /* the run has cells that bear on it */
+    GString *finding;  /* the figures behind the verdict, or what is missing */
+    GPtrArray *sweeps; /* sweep: one for each probe */
 };
 
 /* Every claim (claim *): T1 to T9, A1 to A4, C1 to C3. `cells` must outlive them. */

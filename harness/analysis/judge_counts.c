@@ -18,24 +18,25 @@ static growth steepest(const claim *self, char variable)
 /* Groups the deciding sweeps by what they showed: "O(1) for a and b; not run for c." */
 static void describe_sweeps(claim *self)
 {
+    g_autoptr(GPtrArray) outcomes = words_new();
     for (guint i = 0; i < self->sweeps->len; i++) {
         const sweep *each = self->sweeps->pdata[i];
         if (each->probe->beside)
             continue;
-        words_add(self->measured, "%s", sweep_outcome(each).text);
+        words_add(outcomes, "%s", sweep_outcome(each).text);
         self->attempted |= each->cells >= FIT_FEWEST_SIZES;
     }
     g_autoptr(GPtrArray) groups = words_new();
-    for (guint i = 0; i < self->measured->len; i++) {
+    for (guint i = 0; i < outcomes->len; i++) {
+        const char *outcome = outcomes->pdata[i];
         g_autoptr(GPtrArray) titles = words_new();
         for (guint k = 0; k < self->sweeps->len; k++) {
             const sweep *each = self->sweeps->pdata[k];
-            if (!each->probe->beside &&
-                g_str_equal(sweep_outcome(each).text, self->measured->pdata[i]))
+            if (!each->probe->beside && g_str_equal(sweep_outcome(each).text, outcome))
                 words_add(titles, "%s", each->title);
         }
         g_autofree char *list = words_list(titles);
-        words_add(groups, "%s for %s", (const char *)self->measured->pdata[i], list);
+        words_add(groups, "%s for %s", outcome, list);
     }
     g_autofree char *text = words_join(groups, "; ");
     g_string_printf(self->finding, "%c%s.", g_ascii_toupper(*text), text + 1);

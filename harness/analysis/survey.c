@@ -139,6 +139,24 @@ static task *task_of(survey *self, const cell *member)
     return added;
 }
 
+/* Writes, reads, batches and their mix, then the rest as they ran; each before its variants. */
+static size_t place_of_task(const task *self)
+{
+    static const char *const usual[] = {"insert", "set",       "add",        "remove",
+                                        "rank",   "top100",    "page",       "around",
+                                        "find",   "set-batch", "rank-batch", "mixed"};
+    size_t place = 0;
+    while (place < G_N_ELEMENTS(usual) && !g_str_equal(usual[place], self->workload))
+        place++;
+    return 2 * place + (*self->variant != '\0');
+}
+
+static int by_place(gconstpointer a, gconstpointer b)
+{
+    return (int)place_of_task(*(const task *const *)a) -
+           (int)place_of_task(*(const task *const *)b);
+}
+
 /* Cells arrive from the smallest board up. */
 static void enter(task *self, cell *member)
 {
@@ -175,6 +193,7 @@ survey *survey_new(const results *run)
             task_of(self, each);
     }
     g_ptr_array_sort(self->structures, by_name);
+    g_ptr_array_sort(self->tasks, by_place);
     g_ptr_array_sort(unshared, by_size_then_structure);
     for (guint i = 0; i < unshared->len; i++)
         enter(task_of(self, unshared->pdata[i]), unshared->pdata[i]);

@@ -40,7 +40,7 @@ typedef struct {
     const results *run;
     const char *ties;      /* the tie rule that variants leave unsaid */
     GPtrArray *structures; /* char *: the library's first */
-    GPtrArray *tasks;      /* task: of unshared boards, in the order in which they ran */
+    GPtrArray *tasks;      /* task: of unshared boards */
     GPtrArray *shared;     /* cell: of boards that threads share */
     GHashTable *index;     /* tasks by workload and variant */
 } survey;

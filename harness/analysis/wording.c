@@ -16,14 +16,20 @@ short_text format_sizes(size_t least, size_t most)
     return result;
 }
 
+static double to_three_digits(double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.3g", value), NULL);
+}
+
 short_text format_ratio(double ratio)
 {
     short_text result;
     if (ratio < 0.05)
-        g_snprintf(result.text, sizeof result.text, "1/%.0f", 1 / ratio);
+        g_snprintf(result.text, sizeof result.text, "1/%.0f", to_three_digits(1 / ratio));
     else
         g_snprintf(result.text, sizeof result.text, "%.*fx", (ratio < 9.995) + (ratio < 99.95),
-                   ratio);
+                   to_three_digits(ratio));
     return result;
 }
 

@@ -17,11 +17,11 @@ typedef struct {
 } look;
 
 /* Okabe and Ito's colours, then Paul Tol's muted ones; both sets are made for colour-blind readers.
- * The library's structures have filled markers, and those from outside hollow ones. */
+ * The arrays' markers are crosses, which leave visible the lines that they often lie on. */
 static const look looks[] = {
     {"btree", "#0072B2", 7},        {"skiplist", "#E69F00", 9},
     {"rbtree", "#D55E00", 5},       {"treemap", "#CC79A7", 11},
-    {"heap", "#009E73", 13},        {"lazy-array", "#56B4E9", 15},
+    {"heap", "#009E73", 13},        {"lazy-array", "#56B4E9", 2},
     {"sorted-array", "#000000", 3}, {"lockfree-skiplist", "#999933", 8},
     {"pbds", "#882255", 4},         {"boost-ranked", "#117733", 10},
     {"abseil-btree", "#332288", 6}, {"redis", "#CC6677", 12},
@@ -35,7 +35,7 @@ static look look_of(const char *structure)
             return looks[i];
     /* By its name, so that a plug-in looks the same in every plot. */
     static const char *const colours[] = {"#AA4499", "#44AA99", "#661100", "#6699CC", "#555555"};
-    static const int markers[] = {2, 14, 1};
+    static const int markers[] = {15, 14, 1};
     guint hash = g_str_hash(structure);
     return (look){structure, colours[hash % G_N_ELEMENTS(colours)],
                   markers[hash % G_N_ELEMENTS(markers)]};

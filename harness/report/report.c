@@ -45,8 +45,8 @@ char *report_summary(const results *run)
     write_shared_latency(self, true);
     if (!has_complexity)
         write_shared_latency(self, false);
-    write_cells_without_figures(self);
     write_notes(self);
+    write_cells_without_figures(self);
     write_warnings(self);
     return g_strdup(document_text(self->out));
 }

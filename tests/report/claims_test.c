@@ -128,6 +128,29 @@ static void an_order_is_judged_by_the_steepest_structure(void **state)
     }
 }
 
+/* The real skiplist, held to height 1 by a plug-in and counted by a real callgrind. */
+static void a_skiplist_of_height_one_refutes_its_claim(void **state)
+{
+    (void)state;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip();
+#endif
+    const char *plugin = BUILD_DIR "/plugins/flat_skiplist.so";
+    g_auto(outcome) result =
+        run_rankbench("run", "--plugin", plugin, "--structure", "flat-skiplist", "--workload",
+                      "rank", "--players", "20,200,2000", "--count-instructions", "--no-timing",
+                      "--out", scratch_path("flat"));
+    assert_int_equal(result.status, 0);
+    g_autoptr(results) run = results_load(scratch_path("flat/results.json"), NULL);
+    assert_non_null(run);
+    for (guint i = 0; i < run->cells->len; i++) {
+        cell *each = run->cells->pdata[i];
+        g_free(each->structure);
+        each->structure = g_strdup("skiplist");
+    }
+    check_verdict(run, "T2", "refuted", "O(N)");
+}
+
 static void times_alone_decide_no_order(void **state)
 {
     (void)state;
@@ -319,6 +342,7 @@ int main(void)
         cmocka_unit_test(ties_are_differences_within_the_noise),
         cmocka_unit_test(without_cells_every_claim_is_inconclusive),
         cmocka_unit_test(an_order_is_judged_by_the_steepest_structure),
+        cmocka_unit_test(a_skiplist_of_height_one_refutes_its_claim),
         cmocka_unit_test(times_alone_decide_no_order),
         cmocka_unit_test(the_top_is_judged_over_both_n_and_k),
         cmocka_unit_test(the_adversarial_order_decides_the_heap),

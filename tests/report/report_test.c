@@ -62,7 +62,7 @@ static void the_sections_come_in_order_with_computed_sentences(void **state)
         "| mixed | 10 | **sorted-array** | 80 ns | btree, 2.50x as long |",
         "| mixed | 1M | **btree and heap (tie)** | 200 ns |",
         "## The complexity table",
-        "| Rank | O(log N) | **refuted** |",
+        "| Rank | O(log N) | O(N), at worst O(N log N) | **refuted** | 6.64 ms at 100k |",
         "| mixed 1M | 200 ns | **best** |  |  | **tie** | slow | 7.0 |",
         "**sorted-array, over-budget:** it would take an hour (mixed at 1M)",
         "](plots/time-mixed.svg)",
@@ -101,6 +101,19 @@ static void the_default_is_recommended_only_when_it_wins(void **state)
     assert_contains(markdown, "**Use rbtree.**");
     assert_contains(markdown, "3.00x as long as rbtree at 1k");
     assert_contains(markdown, "| heap | lossy |  |  |\n");
+}
+
+static void a_specialist_is_shown_with_its_price(void **state)
+{
+    (void)state;
+    g_autoptr(results) run = whole_run();
+    add_cell(run, "btree", "set", 1000000, 300);
+    add_cell(run, "sorted-array", "set", 1000000, 100);
+    add_cell(run, "heap", "set", 1000000, 900);
+    g_autofree char *markdown = report_markdown(run, NULL);
+    assert_contains(
+        markdown,
+        "- **sorted-array** wins set, 3.00x as fast as btree. On mixed 1M it is over-budget.");
 }
 
 static void assert_fits_a_terminal(const char *text)
@@ -349,6 +362,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sections_come_in_order_with_computed_sentences),
         cmocka_unit_test(the_default_is_recommended_only_when_it_wins),
+        cmocka_unit_test(a_specialist_is_shown_with_its_price),
         cmocka_unit_test(any_selection_of_cells_reads_cleanly),
         cmocka_unit_test(a_wide_table_is_cut_to_the_terminal),
         cmocka_unit_test(the_command_writes_a_page_that_stands_alone),

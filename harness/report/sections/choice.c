@@ -32,24 +32,45 @@ static unsigned count_wins(const GPtrArray *contests, const char *structure)
     return count;
 }
 
-static void write_exceptions(page *self, const GPtrArray *contests, const char *leader)
+/* What a structure that wins somewhere costs on the workload that is most like a game. */
+static void append_price(GString *text, const page *self, const char *rival, const char *leader)
 {
-    g_autoptr(GPtrArray) exceptions = words_new();
+    const contest *typical = task_headline(page_typical_task(self, METRIC_TIME), METRIC_TIME);
+    const cell *theirs = contest_cell(typical, rival), *ours = contest_cell(typical, leader);
+    if (theirs && theirs->status != CELL_OK)
+        g_string_append_printf(text, " On %s it is %s.", typical->title,
+                               cell_status_names[theirs->status]);
+    else if (time_ratio(theirs, ours) > 1 && !times_tie(theirs, ours))
+        g_string_append_printf(text, " On %s it takes %s as long as %s.", typical->title,
+                               format_ratio(time_ratio(theirs, ours)).text, leader);
+}
+
+static void write_exception(page *self, const GPtrArray *contests, const char *rival,
+                            const char *leader)
+{
+    g_autoptr(GPtrArray) won = words_new();
+    double most = NAN;
     for (guint i = 0; i < contests->len; i++) {
         const contest *each = contests->pdata[i];
         const cell *best = contest_best(each, METRIC_TIME, ROLES_USABLE);
-        const cell *ours = contest_cell(each, leader);
-        if (wins(each, leader))
+        if (wins(each, leader) || !g_str_equal(best->structure, rival))
             continue;
-        if (isnan(time_ratio(ours, best)))
-            words_add(exceptions, "%s wins %s", best->structure, each->task->title);
+        if (cell_detail(best, "top_only") > 0)
+            words_add(won, "%s (keeping only the top %.0f)", each->task->title,
+                      cell_detail(best, "top_only"));
         else
-            words_add(exceptions, "%s is %s as fast on %s", best->structure,
-                      format_ratio(time_ratio(ours, best)).text, each->task->title);
+            words_add(won, "%s", each->task->title);
+        most = fmax(most, time_ratio(contest_cell(each, leader), best));
     }
-    g_autofree char *text = words_join(exceptions, "; ");
-    if (exceptions->len > 0)
-        document_item(self->out, "The exceptions:", "%s.", text);
+    if (won->len == 0)
+        return;
+    g_autofree char *list = words_list(won);
+    g_autoptr(GString) text = g_string_new(list);
+    if (!isnan(most))
+        g_string_append_printf(text, ", %s%s as fast as %s", won->len > 1 ? "up to " : "",
+                               format_ratio(most).text, leader);
+    append_price(g_string_append_c(text, '.'), self, rival, leader);
+    document_item(self->out, rival, "wins %s", text->str);
 }
 
 static void write_leaders(page *self, const GPtrArray *contests)
@@ -76,8 +97,8 @@ static void write_leaders(page *self, const GPtrArray *contests)
                       "%s is the fastest, or tied for it, on %u of the %u workloads and scenarios "
                       "in the grid below.",
                       subject, most, contests->len);
-    if (leaders->len == 1)
-        write_exceptions(self, contests, leaders->pdata[0]);
+    for (guint i = 0; leaders->len == 1 && i < self->cells->structures->len; i++)
+        write_exception(self, contests, self->cells->structures->pdata[i], leaders->pdata[0]);
 }
 
 static void add_choice(table *rows, const contest *shown)

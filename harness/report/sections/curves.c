@@ -148,7 +148,8 @@ void section_latency(page *self)
     document_heading(self->out, 2, "Tail latency");
     document_paragraph(self->out,
                        "The service time of single calls on %s at %s players, with no queueing and "
-                       "with the cost of reading the clock. The lowest p99 is %s, by %s.",
+                       "with the cost of reading the clock. A slow structure replays few calls, so "
+                       "its upper percentiles can coincide. The lowest p99 is %s, by %s.",
                        shown->task->title, format_players(shown->players).text,
                        format_cell(steadiest, METRIC_P99).text, steadiest->structure);
     write_percentiles(self, shown);

@@ -73,7 +73,7 @@ static bool fit_task(const page *self, const task *shown, short_text *orders)
                         .variant = shown->variant};
         sweep *counted = sweep_new(&wanted, self->cells);
         bool enough = fit_has_enough((const double *)counted->sizes->data, counted->sizes->len);
-        orders[i] = enough ? format_growth(counted->fitted, 'N') : (short_text){""};
+        orders[i] = enough ? sweep_outcome(counted) : (short_text){""};
         any |= enough;
         sweep_free(counted);
     }

@@ -68,19 +68,6 @@ static void write_machine(page *self)
     document_table(self->out, rows);
 }
 
-static void write_scenarios(page *self)
-{
-    g_autoptr(table) rows = table_new("Scenario", "Parameters", NULL);
-    for (guint i = 0; i < self->cells->tasks->len; i++) {
-        const task *each = self->cells->tasks->pdata[i];
-        if (!each->is_scenario || !*each->variant)
-            continue;
-        table_add(rows, "%s", each->workload);
-        table_add(rows, "%s", each->variant);
-    }
-    document_folded_table(self->out, "The scenarios' boards", rows);
-}
-
 static void write_overhead(page *self)
 {
     const contest *typical = task_headline(page_typical_task(self, METRIC_TIME), METRIC_TIME);
@@ -134,11 +121,11 @@ void section_method(page *self)
             "to a + b f(N) on relative error. An order needs %d sizes that span %dx and "
             "an error of at most %d%%.",
             FIT_FEWEST_SIZES, FIT_LEAST_SPAN, FIT_WORST_ERROR_PERCENT);
-    document_item(out, "Limits.",
-                  "These are one machine's figures, with each board alone in its process. Ratios "
-                  "carry over to other machines better than times do. Nothing is extrapolated: a "
-                  "cell over its time budget has no figure.");
+    document_item(
+        out, "Limits.",
+        "These are one machine's figures, with each structure alone in its process. Ratios "
+        "carry over to other machines better than times do. Nothing is extrapolated: a "
+        "cell over its time budget has no figure.");
     write_gaps(self);
     write_notes(self);
-    write_scenarios(self);
 }

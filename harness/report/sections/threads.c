@@ -29,9 +29,14 @@ static char *design_of(const cell *self)
 
 static char *load_of(const page *self, const cell *shown)
 {
-    g_autofree char *variant = survey_variant(self->cells, shown);
-    return g_strdup_printf("%s%s%s %s", shown->workload, *variant ? " " : "", variant,
-                           format_players(shown->players).text);
+    g_autofree char *all = survey_variant(self->cells, shown);
+    g_auto(GStrv) parameters = g_strsplit(all, " ", -1);
+    GString *load = g_string_new(shown->workload);
+    for (char **each = parameters; *each; each++)
+        if (!g_str_has_prefix(*each, "rate=") && !cell_is_scenario(shown))
+            g_string_append_printf(load, " %s", *each);
+    g_string_append_printf(load, " %s", format_players(shown->players).text);
+    return g_string_free(load, false);
 }
 
 /* Takes `word`. */
@@ -135,7 +140,7 @@ void write_throughput(page *self)
 
 static void write_latencies(page *self, bool paced, const char *summary)
 {
-    g_autoptr(table) rows = table_new("Workload", "Sharing", ">Threads", NULL);
+    g_autoptr(table) rows = table_new("Workload", "Sharing", ">Threads", ">Calls a second", NULL);
     for (size_t i = 0; i < PERCENTILES; i++)
         table_add_column(rows, percentile_names[i]);
     for (guint i = 0; i < self->cells->shared->len; i++) {
@@ -147,6 +152,7 @@ static void write_latencies(page *self, bool paced, const char *summary)
         table_add(rows, "%s", load);
         table_add(rows, "%s", design);
         table_add(rows, "%u", each->threads);
+        table_add(rows, "%s", paced ? format_count(rate_asked(each)).text : "");
         add_percentiles(rows, each);
     }
     document_folded_table(self->out, summary, rows);
@@ -155,7 +161,7 @@ static void write_latencies(page *self, bool paced, const char *summary)
 void write_shared_latency(page *self, bool paced)
 {
     write_latencies(self, paced,
-                    paced ? "Latency at a fixed rate of calls a second, from each call's scheduled "
+                    paced ? "Latency at a fixed rate, from each call's scheduled "
                             "start, so that queueing shows"
                           : "Service time of single calls, with the threads running flat out");
 }

@@ -41,23 +41,58 @@ static void add_wall_time(table *rows, const cell *timed, const char *variable, 
         table_add(rows, "%s", "");
 }
 
+static int steepness(const sweep *self)
+{
+    return (int)(self->fitted.least + self->fitted.most);
+}
+
+/* The deciding orders in a few words, or else what is lacking. */
+static void add_measured(table *rows, const claim *shown)
+{
+    const sweep *gentlest = NULL, *steepest = NULL, *over_k = NULL, *lacking = NULL;
+    for (guint i = 0; i < shown->sweeps->len; i++) {
+        const sweep *each = shown->sweeps->pdata[i];
+        if (each->probe->beside)
+            continue;
+        if (sweep_lack(each)) {
+            lacking = each;
+        } else if (each->probe->over_k) {
+            over_k = !over_k || steepness(each) > steepness(over_k) ? each : over_k;
+        } else {
+            gentlest = !gentlest || steepness(each) < steepness(gentlest) ? each : gentlest;
+            steepest = !steepest || steepness(each) > steepness(steepest) ? each : steepest;
+        }
+    }
+    if (lacking && shown->verdict == INCONCLUSIVE)
+        table_add(rows, "%s", sweep_lack(lacking));
+    else if (!steepest)
+        table_add(rows, "%s", over_k ? sweep_outcome(over_k).text : "");
+    else if (over_k)
+        table_add(rows, "%s in N, %s in K", sweep_outcome(steepest).text,
+                  sweep_outcome(over_k).text);
+    else if (gentlest != steepest)
+        table_add(rows, "%s, at worst %s", sweep_outcome(gentlest).text,
+                  sweep_outcome(steepest).text);
+    else
+        table_add(rows, "%s", sweep_outcome(steepest).text);
+}
+
 void write_complexity_table(page *self)
 {
     g_autoptr(table) rows =
-        table_new("Structure", "Operation", "Claimed", "Verdict", ">Wall time", "Measured", NULL);
+        table_new("Structure", "Operation", "Claimed", "Measured", "Verdict", ">Wall time", NULL);
     for (guint i = 0; i < self->claims->len; i++) {
         const claim *each = self->claims->pdata[i];
         if (!is_in(each, 'T'))
             continue;
         const cell *timed = slowest_timed(each);
-        g_autofree char *measured = words_join(each->measured, ", ");
         table_add(rows, "%s %s", each->terms->id, each->terms->subject);
         table_add(rows, "%s", each->terms->operation);
         table_add(rows, "%s", format_order(each->terms->claimed, each->terms->variable).text);
+        add_measured(rows, each);
         table_add(rows, "%s", verdict_names[each->verdict]);
         table_stress(rows);
         add_wall_time(rows, timed, "", timed ? timed->players : 0);
-        table_add(rows, "%s", measured);
     }
     document_table(self->out, rows);
 }

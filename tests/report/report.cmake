@@ -1,0 +1,1 @@
+add_dependencies(claims_test flat_skiplist)
