@@ -10,6 +10,7 @@
 #include "siphash.h"
 
 enum { SHARD_BITS = 8, SHARDS = 1 << SHARD_BITS, LEAST_SLOTS = 4, PAGE_CELLS = 1024 };
+enum { STAGE_NAMES = 32 };
 
 static const uint64_t one_use = UINT64_C(1) << 32;
 
@@ -242,16 +243,16 @@ size_t lb_names_size(const lb_names *names)
     return names ? names->count : 0;
 }
 
-static lb_status look_up(const lb_names *names, const void *name, size_t length, digest *sought,
+static lb_status check_name(const void *name, size_t length)
+{
+    return length && !name ? LB_INVALID : length > LB_LONGEST_NAME ? LB_OVERFLOW : LB_OK;
+}
+
+static lb_status look_up(const lb_names *names, digest sought, const void *name, size_t length,
                          uint64_t *player)
 {
-    if (!names || (length && !name) || !player)
-        return LB_INVALID;
-    if (length > LB_LONGEST_NAME)
-        return LB_OVERFLOW;
-    *sought = digest_name(names, name, length);
     uint32_t slot;
-    const record *found = find_record(names, *sought, name, length, &slot);
+    const record *found = find_record(names, sought, name, length, &slot);
     if (!found)
         return LB_NOT_FOUND;
     *player = found->player;
@@ -260,18 +261,18 @@ static lb_status look_up(const lb_names *names, const void *name, size_t length,
 
 lb_status lb_names_find(const lb_names *names, const void *name, size_t length, uint64_t *player)
 {
-    digest sought;
-    return look_up(names, name, length, &sought, player);
+    lb_status status = names && player ? check_name(name, length) : LB_INVALID;
+    return status == LB_OK ? look_up(names, digest_name(names, name, length), name, length, player)
+                           : status;
 }
 
-lb_status lb_names_add(lb_names *names, const void *name, size_t length, uint64_t *player)
+static lb_status add(lb_names *names, digest sought, const void *name, size_t length,
+                     uint64_t *player)
 {
-    digest sought;
-    lb_status status = look_up(names, name, length, &sought, player);
-    if (status != LB_NOT_FOUND)
-        return status;
+    if (look_up(names, sought, name, length, player) == LB_OK)
+        return LB_OK;
     shard *table = &names->shards[sought.shard];
-    status = reserve_slot(&names->setup, table) ? reserve_player(names) : LB_NO_MEMORY;
+    lb_status status = reserve_slot(&names->setup, table) ? reserve_player(names) : LB_NO_MEMORY;
     if (status != LB_OK)
         return status;
     record *added = lb_allocate(&names->setup, record_size(length), _Alignof(record));
@@ -286,6 +287,58 @@ lb_status lb_names_add(lb_names *names, const void *name, size_t length, uint64_
     fill_slot(table, sought.hash, added);
     names->count++;
     return LB_OK;
+}
+
+lb_status lb_names_add(lb_names *names, const void *name, size_t length, uint64_t *player)
+{
+    lb_status status = names && player ? check_name(name, length) : LB_INVALID;
+    return status == LB_OK ? add(names, digest_name(names, name, length), name, length, player)
+                           : status;
+}
+
+static void prefetch_slot(const lb_names *names, digest sought)
+{
+    const shard *table = &names->shards[sought.shard];
+    if (table->slots) {
+        __builtin_prefetch(&table->hashes[sought.hash & (table->slots - 1)]);
+        __builtin_prefetch(&table->records[sought.hash & (table->slots - 1)]);
+    }
+}
+
+static void prefetch_record(const lb_names *names, digest sought, size_t length)
+{
+    const shard *table = &names->shards[sought.shard];
+    uint32_t mask = table->slots - 1;
+    for (uint32_t slot = sought.hash & mask; table->slots && table->hashes[slot];
+         slot = (slot + 1) & mask) {
+        if (table->hashes[slot] == sought.hash) {
+            __builtin_prefetch(table->records[slot]);
+            __builtin_prefetch((const char *)table->records[slot] + record_size(length) - 1);
+            return;
+        }
+    }
+}
+
+/* In stages over a few names at a time, so that their cache misses overlap. */
+lb_status lb_names_add_many(lb_names *names, const lb_name *batch, size_t count, uint64_t *players)
+{
+    lb_status status = names && (!count || (batch && players)) ? LB_OK : LB_INVALID;
+    for (size_t i = 0; i < count && status == LB_OK; i++)
+        status = check_name(batch[i].bytes, batch[i].length);
+    for (size_t done = 0; done < count && status == LB_OK; done += STAGE_NAMES) {
+        const lb_name *some = batch + done;
+        size_t size = count - done < STAGE_NAMES ? count - done : STAGE_NAMES;
+        digest sought[STAGE_NAMES];
+        for (size_t i = 0; i < size; i++) {
+            sought[i] = digest_name(names, some[i].bytes, some[i].length);
+            prefetch_slot(names, sought[i]);
+        }
+        for (size_t i = 0; i < size; i++)
+            prefetch_record(names, sought[i], some[i].length);
+        for (size_t i = 0; i < size && status == LB_OK; i++)
+            status = add(names, sought[i], some[i].bytes, some[i].length, &players[done + i]);
+    }
+    return status;
 }
 
 lb_status lb_names_get(const lb_names *names, uint64_t player, const char **name, size_t *length)

@@ -158,12 +158,20 @@ LB_API lb_status lb_unpack(const lb_key *keys, size_t count, int64_t score, uint
 typedef struct lb_names lb_names;
 enum { LB_LONGEST_NAME = 65535 };
 
+typedef struct {
+    const void *bytes;
+    size_t length;
+} lb_name;
+
 /* `allocator` and `seed` are as in lb_options. */
 LB_API lb_status lb_names_create(const lb_allocator *allocator, uint64_t seed, lb_names **names);
 LB_API void lb_names_destroy(lb_names *names);
 LB_API size_t lb_names_size(const lb_names *names);
 /* The name's player, who is new if the name is. At most 2^32 - 1 names, then LB_OVERFLOW. */
 LB_API lb_status lb_names_add(lb_names *names, const void *name, size_t length, uint64_t *player);
+/* The same for each name in turn, and faster on a large table. After an error some may be added. */
+LB_API lb_status lb_names_add_many(lb_names *names, const lb_name *batch, size_t count,
+                                   uint64_t *players);
 LB_API lb_status lb_names_find(const lb_names *names, const void *name, size_t length,
                                uint64_t *player);
 /* The name is followed by a NUL, and stays where it is until removed. `length` may be NULL. */

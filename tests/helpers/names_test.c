@@ -52,6 +52,30 @@ static void names_are_any_bytes(void **state)
     lb_names_destroy(names);
 }
 
+static void a_batch_is_its_names_added_in_turn(void **state)
+{
+    (void)state;
+    enum { COUNT = 1000, DISTINCT = 21 };
+    const char letters[DISTINCT] = "abcdefghijklmnopqrst";
+    lb_name batch[COUNT];
+    uint64_t players[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        batch[i] = (lb_name){letters, i % DISTINCT};
+    g_autoptr(ledger) memory = ledger_new();
+    lb_names *names;
+    assert_int_equal(lb_names_create(&memory->allocator, test_seed(), &names), LB_OK);
+    memory->allowance = 9;
+    assert_int_equal(lb_names_add_many(names, batch, COUNT, players), LB_NO_MEMORY);
+    memory->allowance = SIZE_MAX;
+    assert_int_equal(lb_names_add_many(names, batch, COUNT, players), LB_OK);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_int_equal(players[i], i % DISTINCT + 1);
+    assert_int_equal(lb_names_add_many(names, NULL, 0, NULL), LB_OK);
+    assert_int_equal(lb_names_add_many(names, &(lb_name){NULL, 1}, 1, players), LB_INVALID);
+    assert_int_equal(lb_names_size(names), DISTINCT);
+    destroy_and_balance(names, memory);
+}
+
 static void a_removed_player_is_never_somebody_else(void **state)
 {
     (void)state;
@@ -183,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_any_bytes),
+        cmocka_unit_test(a_batch_is_its_names_added_in_turn),
         cmocka_unit_test(a_removed_player_is_never_somebody_else),
         cmocka_unit_test(follows_an_array_through_growth_and_shrinking),
         cmocka_unit_test(survives_every_refused_allocation),
