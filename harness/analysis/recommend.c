@@ -66,7 +66,8 @@ static char *shortcomings(const cell *candidate, const game_needs *needs)
                   format_count(cell_rate(candidate)).text,
                   format_count(needs->calls_per_second).text);
     check_limit(reasons, "memory", candidate_bytes(candidate), needs->bytes, format_bytes);
-    check_limit(reasons, "p99", candidate->metrics[METRIC_P99], needs->p99_ns, format_duration);
+    if (cell_has(candidate, METRIC_P99))
+        check_limit(reasons, "p99", candidate->metrics[METRIC_P99], needs->p99_ns, format_duration);
     return reasons->len ? words_join(reasons, "; ") : NULL;
 }
 

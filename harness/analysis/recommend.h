@@ -10,8 +10,8 @@
 /* Zero: no such need. With none at all, the fastest wins. */
 typedef struct {
     double calls_per_second;
-    double bytes; /* for all the boards */
-    double p99_ns;
+    double bytes;  /* for all the boards */
+    double p99_ns; /* binds only the cells that have a p99: see that the winner has one */
 } game_needs;
 
 typedef struct {

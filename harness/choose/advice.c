@@ -63,7 +63,7 @@ static GPtrArray *remarks(const scenario *game, const contest *outcome)
     GPtrArray *lines = words_new();
     const cell *winner = contest_winner(outcome);
     const cell *simplest = last_round(outcome)->simplest;
-    if (simplest) {
+    if (simplest && (outcome->needs.p99_ns == 0 || cell_has(simplest, METRIC_P99))) {
         g_autofree char *name = candidate_name(simplest);
         words_add(lines,
                   "The simplest structure is enough: %s, a hash table and an array, has %s "

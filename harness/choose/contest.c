@@ -28,7 +28,7 @@ static void add_lossy_heap(const scenario *game, results *into)
 static bool measure_structures(const scenario *game, const trace *played, results *into)
 {
     g_autoptr(GPtrArray) library = library_structures();
-    measure_options options = {.latency = true};
+    measure_options options = {0};
     if (!measure_trace(played, library, &options, into))
         return false;
     if (!scenario_top_only(game))
@@ -95,6 +95,55 @@ static bool measure_finalists(contest *self, const scenario *game, const trace *
     return true;
 }
 
+/* Of those of `candidates` that have this capacity and no latency yet. */
+static bool measure_latency_at(size_t capacity, const GPtrArray *candidates, const trace *played,
+                               results *into)
+{
+    g_autoptr(GPtrArray) entrants = g_ptr_array_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        const cell *each = candidates->pdata[i];
+        if (candidate_capacity(each) == capacity && !cell_has(each, METRIC_P99))
+            g_ptr_array_add(entrants, (gpointer)contestant_find(each->structure, NULL));
+    }
+    trace capped = *played;
+    capped.rules.capacity = capacity;
+    session_row row = {.workload = &capped, .contestants = entrants, .latency = true};
+    return !entrants->len || measure_session(&row, 1, &(measure_options){0}, into);
+}
+
+/* The winner, and those that the p99 could still rule out: the simplest, or everyone. */
+static GPtrArray *shortlist(const contest *self, bool everyone)
+{
+    const recommendation *round = self->structure;
+    GPtrArray *candidates = g_ptr_array_new();
+    g_ptr_array_add(candidates, (gpointer)round->winner);
+    for (guint i = 0; i < round->losers->len && self->needs.p99_ns > 0; i++) {
+        const loser *each = &g_array_index(round->losers, loser, i);
+        if (everyone ? each->meets_needs : each->candidate == round->simplest)
+            g_ptr_array_add(candidates, (gpointer)each->candidate);
+    }
+    return candidates;
+}
+
+/* Latency takes three more fills of each board, most of the time that a large game costs. So the
+ * others are measured only if the likely winner misses its p99. */
+static bool measure_latency(contest *self, const scenario *game, const trace *played)
+{
+    for (int round = 0; round < 2 && self->structure->winner; round++) {
+        const cell *favourite = self->structure->winner;
+        g_autoptr(GPtrArray) candidates = shortlist(self, round > 0);
+        size_t top_only = scenario_top_only(game);
+        if (!measure_latency_at(game->rules.capacity, candidates, played, self->unshared) ||
+            (top_only && !measure_latency_at(top_only, candidates, played, self->unshared)))
+            return false;
+        recommendation_free(self->structure);
+        self->structure = recommend(self->unshared->cells, &self->needs);
+        if (self->structure->winner == favourite)
+            break;
+    }
+    return true;
+}
+
 static bool hold_rounds(contest *self, const scenario *game, const trace *played)
 {
     if (!measure_structures(game, played, self->unshared))
@@ -103,7 +152,9 @@ static bool hold_rounds(contest *self, const scenario *game, const trace *played
     if (game->threads > 1)
         on_one_thread.calls_per_second = 0; /* more threads may reach it */
     self->structure = recommend(self->unshared->cells, &on_one_thread);
-    return game->threads == 1 || !self->structure->winner || measure_finalists(self, game, played);
+    if (game->threads == 1)
+        return measure_latency(self, game, played);
+    return !self->structure->winner || measure_finalists(self, game, played);
 }
 
 static double expected_seconds(const scenario *game, const trace *played)

@@ -160,6 +160,18 @@ static void an_impossible_need_is_a_finding(void **state)
     assert_true(json_array_size(json_object_get(answer, "others")) >= 7);
 }
 
+static void nobody_wins_on_a_p99_that_was_not_measured(void **state)
+{
+    (void)state;
+    json_auto_t *answer =
+        answer_of(run_rankbench("choose", "--players", "20", "--p99", "0.001ns", "--json"), 1);
+    size_t i;
+    json_t *other;
+    json_array_foreach(json_object_get(answer, "others"), i, other)
+        assert_contains(text_at(other, "why"), "p99 is");
+    assert_true(i >= 7);
+}
+
 static void bad_input_is_refused_at_once(void **state)
 {
     (void)state;
@@ -183,6 +195,7 @@ int main(void)
         cmocka_unit_test(a_shared_top_page_is_capped_and_its_code_compiles),
         cmocka_unit_test(falling_scores_rule_out_a_cap),
         cmocka_unit_test(an_impossible_need_is_a_finding),
+        cmocka_unit_test(nobody_wins_on_a_p99_that_was_not_measured),
         cmocka_unit_test(bad_input_is_refused_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
