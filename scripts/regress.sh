@@ -123,7 +123,7 @@ rankbench_of() {
 # measure SIDE NAME OPTION... Status 1 is a wrong or crashed cell, which compare then reports.
 measure() {
     logged "$1-$2" 1 "$(rankbench_of "$1")" run "${@:3}" --out "$runs/$1-$2" \
-        ${plugin:+--plugin "$work/$1/$folder$plugin"} ${structures:+--structure "$structures"}
+        ${plugin:+--plugin "$work/$1/$folder$plugin"}
 }
 
 compare() {
@@ -135,9 +135,16 @@ gate_on_counts() {
     local side
     for side in old new; do
         measure "$side" counts --count-instructions --no-timing \
+            ${structures:+--structure "$structures"} \
             ${workloads:+--workload "$workloads"} ${players:+--players "$players"}
     done
     compare --threshold "$threshold" "$runs"/{old,new}-counts/results.json
+}
+
+# Left to itself, a timed run adds peers that are not this repository's code.
+counted_structures() {
+    "$(rankbench_of new)" export "$runs/$1-counts/results.json" --format csv |
+        sed 1d | cut -d, -f1 | sort -u | paste -sd, -
 }
 
 # Old, new, new, old: a machine that speeds up or slows down favours neither.
@@ -145,6 +152,7 @@ time_round() {
     local run
     for run in old:a new:a new:b old:b; do
         measure "${run%:*}" "times-$1${run#*:}" --quick \
+            --structure "$(counted_structures "${run%:*}")" \
             --workload "${workloads:-set,rank,top100}" --players "${players:-100k}"
     done
     pairs+=("$runs"/{old,new}-times-"$1"a/results.json "$runs"/{old,new}-times-"$1"b/results.json)

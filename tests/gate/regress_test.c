@@ -7,8 +7,8 @@
 /* The slowdown is out of reach, because no test depends on a clock. */
 #define regress(base, build)                                                                       \
     run_program("env", "-C", scratch_path("game"), SOURCE_DIR "/scripts/regress.sh", base,         \
-                "--plugin", "board.so", "--build", build, "--structure", "my-list", "--workload",  \
-                "rank", "--players", "50", "--slowdown", "1000000")
+                "--plugin", "board.so", "--build", build, "--workload", "rank", "--players", "50", \
+                "--slowdown", "1000000")
 
 static char *in_repository(const char *script)
 {
