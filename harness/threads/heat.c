@@ -49,7 +49,8 @@ static void time_each_call(heat *self, unsigned thread)
         if (rules->rate > 0) {
             double turn = (double)(own->calls * rules->threads + thread);
             start = self->began + (int64_t)(turn * 1e9 / rules->rate);
-            if (!wait_until(self, start) && own->calls)
+            /* The very first call is always made, so that no heat is empty. */
+            if (!wait_until(self, start) && turn > 0)
                 break;
         }
         hand_call_once(&rules->hands[thread]);
