@@ -6,9 +6,9 @@
 #include <math.h>
 
 /* In the SVG's pixels, and in characters. */
-enum { WIDTH = 680, PLOT_HEIGHT = 330, LINE_HEIGHT = 21 };
-enum { LONGEST_TITLE = 70, LONGEST_KEY = 56, LONGEST_NAME = 16, KEY_ROOM = 74, KEY_SAMPLE = 8 };
-enum { MOST_NAMES = 24, MOST_LEVEL_CHARACTERS = 60 };
+enum { WIDTH = 600, PLOT_HEIGHT = 320, LINE_HEIGHT = 21 };
+enum { LONGEST_TITLE = 60, LONGEST_KEY = 52, LONGEST_NAME = 16, KEY_ROOM = 63, KEY_SAMPLE = 8 };
+enum { MOST_NAMES = 26, MOST_LEVEL_CHARACTERS = 56 };
 
 typedef struct {
     const char *structure;
@@ -121,8 +121,9 @@ static int write_named_axis(GString *out, const GPtrArray *names)
     g_string_append(out, ")\n");
     if (widest * names->len <= MOST_LEVEL_CHARACTERS)
         return 0;
-    g_string_append(out, "set xtics rotate by 90 right\n");
-    return (int)widest / 4;
+    /* Beneath upright names, gnuplot would put the label into the key. */
+    g_string_append(out, "set xtics rotate by 90 right\nunset xlabel\n");
+    return MAX((int)widest / 3 - 2, 0);
 }
 
 static int write_axis(GString *out, const chart *drawn, char axis, axis_scale scale)
@@ -186,10 +187,11 @@ static void write_plot(GString *out, const chart *drawn)
         look style = look_of(series->structure);
         g_string_append_printf(
             plot,
-            "%s$series%u using 1:2:3:4 with yerrorbars lc rgb '%s' pt -1 notitle, \\\n"
-            "     '' using 1:2 with %s lc rgb '%s' lw 1.8 dt %u pt %d ps size title %s",
-            i ? ", \\\n     " : "", i, style.colour, drawn->scatter ? "points" : "linespoints",
-            style.colour, series->variant % 5 + 1, style.marker, title);
+            "%s$series%u using 1:2:3:4 with yerrorbars lc rgb '%s' pt 0 notitle, \\\n"
+            "     '' using 1:2 with %s lc rgb '%s' lw 1.8 dt %u pt %d title %s",
+            i ? ", \\\n     " : "", i, style.colour,
+            drawn->scatter ? "points ps 1.4 * size" : "linespoints ps size", style.colour,
+            series->variant % 5 + 1, style.marker, title);
     }
     if (rings->len > 0) {
         g_autofree char *title = gnuplot_quote(drawn->ring_title ? drawn->ring_title : "");

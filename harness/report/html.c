@@ -27,12 +27,14 @@ static const char head[] =
     "td[align=right] { white-space: nowrap }\n"
     "tr { background: var(--page) }\n"
     "tbody tr:nth-child(odd) { background: var(--band) }\n"
-    "tr > :first-child { position: sticky; left: 0; min-width: 6.5rem; background: inherit }\n"
+    "tr > :first-child { position: sticky; left: 0; background: inherit }\n"
+    "td:first-child { min-width: 5.5rem }\n"
     "td strong, summary { color: var(--accent) }\n"
     "summary { cursor: pointer; margin: .5rem 0 }\n"
     "img { max-width: 100%; height: auto; border-radius: 6px }\n"
     "@media (max-width: 30rem) { h1 { font-size: 1.5rem } th, td { padding: .25rem .35rem }\n"
-    "  table { font-size: .8rem } ul { padding-left: 1.2rem } }\n"
+    "  table { font-size: .8rem } ul { padding-left: 1.2rem }\n"
+    "  td + td:not(:nth-child(2):last-child) { white-space: nowrap } }\n"
     "</style>\n";
 
 static bool embed_images(cmark_node *root, const char *folder, GError **error)

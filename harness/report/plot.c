@@ -188,7 +188,7 @@ static char *line_name(const selection *self, const pick *of, bool one_workload,
 {
     const cell *each = of->cell;
     GString *name = g_string_new(each->structure);
-    if (cell_is_shared(each))
+    if (cell_is_shared(each) && role_of(each->structure) != ROLE_STUDY)
         g_string_append_printf(name, " %s", each->sharing);
     if (cell_is_shared(each) && self->over != OVER_THREADS)
         g_string_append_printf(name, " threads=%u", each->threads);

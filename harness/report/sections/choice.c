@@ -149,8 +149,12 @@ void section_choice(page *self)
             add_choice(rows, each);
     }
     document_table(self->out, rows);
-    document_paragraph(self->out, "Times are for one operation on one thread. To measure your own "
-                                  "game on your own machine, run rankbench choose.");
+    const char *mixed = "The mixed workload is 50% score updates, 35% ranks, 10% pages around a "
+                        "player and 5% the top 100; rankbench list describes the others. ";
+    document_paragraph(self->out,
+                       "Times are for one operation on one thread. %sTo measure your own game on "
+                       "your own machine, run rankbench choose.",
+                       g_str_equal(typical->workload, "mixed") ? mixed : "");
 }
 
 /* "10 to 100: heap; 1k to 1M: btree". Returns how many sizes were timed. */

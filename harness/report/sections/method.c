@@ -104,10 +104,6 @@ void section_method(page *self)
         out, "Fairness.",
         "Every structure replays the same trace, made before the clock starts. A cell has "
         "figures only if its answers match those of a simple model.");
-    if (survey_task(self->cells, "mixed", NULL))
-        document_item(out, "Workloads.",
-                      "mixed is 50%% set, 35%% rank, 10%% around and 5%% top100. rankbench list "
-                      "describes the others.");
     document_item(
         out, "Times.",
         "Each is the median of its repetitions. Two tie when they are within %d%% of each "
