@@ -91,7 +91,7 @@ static void finish_fill(entrant *self)
         answered = self->link && await_reply(self, outcome, &self->filled);
     }
     if (answered && self->filled.gave_up)
-        cell_fail(outcome, CELL_OVER_BUDGET, "filling the board takes too long, in any order");
+        cell_fail(outcome, CELL_OVER_BUDGET, "filling the board takes too long, even in rank order");
     if (outcome->status != CELL_OK) {
         entrant_dismiss(self);
         self->stranded = g_steal_pointer(&outcome);

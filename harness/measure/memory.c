@@ -87,6 +87,8 @@ double memory_available(void)
     return least;
 }
 
+/* The largest structures take 110 bytes a player. A slow one takes half of that, but parts company
+ * with the others and needs a referee of its own. */
 double memory_of_contestant(size_t players, size_t boards)
 {
     return 130 * (double)players + 1000 * (double)boards + 8e6;

@@ -70,10 +70,10 @@ static double run_pilot(lane *self, pace full, size_t grain)
     double budget = self->runner->budget_ns;
     size_t start = self->cursor;
     reply first, rest;
-    if (!advance(self, ASK_PERFORM, grain, budget, &first))
+    if (!advance(self, ASK_PERFORM, grain, budget / 2, &first))
         return 0;
     if (self->cursor < start + grain) {
-        mark_over_budget(self, grain);
+        mark_over_budget(self, LEAST_TURNS * grain);
         return 0;
     }
     size_t wanted = whole_grains(pilot_length * (double)full.length, grain) - grain;

@@ -194,13 +194,19 @@ void add_contestants_of(GPtrArray *all, const session_row *rows, size_t count)
         contestants_join(all, rows[i].contestants);
 }
 
+/* The close rivals come first, and so stay together. */
+static int compare_pace(const void *left, const void *right)
+{
+    const contestant *const *a = left, *const *b = right;
+    return ((*a)->linear_ops != 0) - ((*b)->linear_ops != 0);
+}
+
 /* Taking turns needs everyone's boards at once. Where they do not fit, they come in waves. */
 static guint wave_size(const trace *workload, guint contestants)
 {
     size_t players = workload->players * workload->boards;
     double spare = memory_available() - memory_needed(players, workload->boards);
-    /* One that is slow parts company with the others, and needs a referee of its own. */
-    double each = 1.5 * memory_of_contestant(players, workload->boards);
+    double each = memory_of_contestant(players, workload->boards);
     return (guint)CLAMP(1 + spare / each, 1, contestants);
 }
 
@@ -214,6 +220,7 @@ bool measure_session(const session_row *rows, size_t count, const measure_option
                         : usual_budget_seconds(workload->players * workload->boards);
     g_autoptr(GPtrArray) contestants = g_ptr_array_new();
     add_contestants_of(contestants, rows, count);
+    g_ptr_array_sort(contestants, compare_pace);
     guint size = wave_size(workload, contestants->len);
     for (guint first = 0; first < contestants->len && !interrupted(); first += size) {
         g_autoptr(GPtrArray) entrants = g_ptr_array_new_with_free_func((GDestroyNotify)entrant_free);

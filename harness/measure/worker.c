@@ -126,12 +126,15 @@ static void time_step(performance *self, reply *answer)
         answer->server_ns = server->busy_ns(self->owner->who->context) - server_start;
 }
 
-/* One call, timed, or else a few that grow in number, so that a slow structure can stop soon. */
+/* One call, timed, or else a few that grow in number, so that a slow structure can stop soon. A
+ * step's first batch goes in pieces for the same reason. */
 static size_t advance(performance *self, const request *asked, size_t from, size_t most)
 {
     size_t call = driver_call_length(self->doing, from);
-    if (asked->kind != ASK_LATENCY) {
-        size_t to = MIN(from + MAX(call, MIN(from / 4, SLICE) / call * call), most);
+    bool in_first_batch = self->doing->batch > 1 && from < self->doing->batch;
+    if (asked->kind != ASK_LATENCY || in_first_batch) {
+        size_t count = in_first_batch ? 1 : MAX(call, MIN(from / 4, SLICE) / call * call);
+        size_t to = MIN(from + count, most);
         driver_run(self->doing, from, to, self->what.whole_ranges);
         return to;
     }

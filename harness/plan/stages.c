@@ -35,11 +35,10 @@ static double row_seconds(const plan *self, const plan_session *session, guint i
     size_t players = session->people.players * session->people.boards;
     size_t operations = operations_of(self, row);
     if (!session->game && is_one_trace(session))
-        operations = players;
-    else if (index == 0)
-        operations += players / 2; /* the fill */
-    double seconds = session_row_seconds(players, operations, row->contestants->len);
-    return row->way == WAY_LATENCY ? 3 * seconds : seconds;
+        operations = 3 * players;
+    else if (index == 0) /* the fills */
+        operations += row->way == WAY_LATENCY ? 3 * players / 2 : players / 2;
+    return session_row_seconds(players, operations, row->contestants->len);
 }
 
 static void set_name(json_t *parameters, const char *key, const char *const *names, unsigned choice)

@@ -1,0 +1,1 @@
+add_dependencies(run_test rankbench faulty_plugin flat_skiplist)
