@@ -179,9 +179,9 @@ static void a_flattened_skiplist_counts_as_linear(void **state)
         each->structure = g_strdup("skiplist");
     }
     claims_record(run);
-    const json_t *claim = json_array_get(json_object_get(run->details, "claims"), 1);
-    assert_string_equal(json_string_value(json_object_get(claim, "id")), "T2");
-    assert_string_equal(json_string_value(json_object_get(claim, "verdict")), "refuted");
+    const json_t *second = json_array_get(json_object_get(run->details, "claims"), 1);
+    assert_string_equal(json_string_value(json_object_get(second, "id")), "T2");
+    assert_string_equal(json_string_value(json_object_get(second, "verdict")), "refuted");
 }
 
 /* The plug-in hangs in the last workload, which is when Ctrl-C comes. */
