@@ -23,3 +23,12 @@ void trace_free(trace *self)
     g_array_unref(self->undo);
     g_free(self);
 }
+
+char *trace_digest(const trace *self, size_t count)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(sum, (guchar *)self->fill->data,
+                      (gssize)(self->fill->len * sizeof(trace_op)));
+    g_checksum_update(sum, (guchar *)self->ops->data, (gssize)(count * sizeof(trace_op)));
+    return g_strndup(g_checksum_get_string(sum), 16);
+}

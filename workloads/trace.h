@@ -48,7 +48,7 @@ typedef struct {
     /* Above 0: after at most this many operations, their twins in `undo` run, untimed. */
     size_t window;
     bool paired;        /* figures are for two operations together */
-    bool drains; /* it ends by removing every player of a full board */
+    bool drains;        /* it ends by removing every player of a full board */
     bool double_scores; /* the scores are doubles, mapped so as to keep their order */
     GArray *fill;       /* trace_op: the untimed writes that make the starting boards */
     GArray *ops;        /* trace_op: what is measured */
@@ -58,6 +58,9 @@ typedef struct {
 trace *trace_new(const char *name, board_rules rules);
 void trace_free(trace *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace, trace_free)
+
+/* Sixteen hex digits that stand for the fill and the first `count` operations. Free them. */
+char *trace_digest(const trace *self, size_t count);
 
 static inline void trace_append(GArray *ops, trace_op op)
 {

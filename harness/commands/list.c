@@ -68,11 +68,11 @@ static exit_status list(int argc, char **argv, GError **error)
 {
     g_autofree char *shown = NULL;
     g_auto(GStrv) plugins = NULL;
-    const GOptionEntry entries[] = {
-        {"scenario", 0, 0, G_OPTION_ARG_STRING, &shown, "Print this scenario's file, to edit", "NAME"},
-        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins, "Also list your own structure",
-         "FILE.so"},
-        {0}};
+    const GOptionEntry entries[] = {{"scenario", 0, 0, G_OPTION_ARG_STRING, &shown,
+                                     "Print this scenario's file, to edit", "NAME"},
+                                    {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins,
+                                     "Also list your own structure", "FILE.so"},
+                                    {0}};
     if (!command_parse(&list_command, entries, 0, 0, &argc, &argv, error))
         return EXIT_BAD_INPUT;
     if (shown)

@@ -1,5 +1,6 @@
 /* rankbench run: a suite, or the cells that the options select. */
 #include "harness/commands/measuring.h"
+#include "harness/measure/child.h"
 #include "harness/measure/counting.h"
 #include "harness/plan/plan.h"
 #include "harness/report/report.h"
@@ -82,8 +83,8 @@ static exit_status measure(const plan *self, const arguments *given, GError **er
     g_autoptr(results) run = results_for_this_machine();
     json_object_set_new(run->details, "seed", json_sprintf("%" G_GUINT64_FORMAT, self->seed));
     plan_run(self, folder, run);
-    if (run->complete && !run->cells->len) {
-        fail_with(error, "nothing could be measured");
+    if (!run->complete && !interrupted()) {
+        fail_with(error, "counting failed, so nothing was written");
         return EXIT_BAD_INPUT;
     }
 
@@ -116,9 +117,18 @@ static exit_status run_given(const arguments *given, GError **error)
     return chosen ? measure(chosen, given, error) : EXIT_BAD_INPUT;
 }
 
-#define TEXT(name, field, value, help) {name, 0, 0, G_OPTION_ARG_STRING, &given.field, help, value}
-#define PATH(name, field, value, help) {name, 0, 0, G_OPTION_ARG_FILENAME, &given.field, help, value}
-#define FLAG(name, field, help) {name, 0, 0, G_OPTION_ARG_NONE, &given.field, help, NULL}
+#define TEXT(name, field, value, help)                                                             \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_STRING, &given.field, help, value                                 \
+    }
+#define PATH(name, field, value, help)                                                             \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, &given.field, help, value                               \
+    }
+#define FLAG(name, field, help)                                                                    \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, &given.field, help, NULL                                    \
+    }
 
 static exit_status run(int argc, char **argv, GError **error)
 {

@@ -37,7 +37,8 @@ static const contestant *add(GPtrArray *all, const contestant *added)
     return kept;
 }
 
-static void add_structure(GPtrArray *all, contestant_kind kind, const struct lb_structure *structure)
+static void add_structure(GPtrArray *all, contestant_kind kind,
+                          const struct lb_structure *structure)
 {
     add(all, &(contestant){.name = structure->name, .kind = kind, .structure = structure});
 }

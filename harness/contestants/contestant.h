@@ -38,7 +38,7 @@ typedef struct {
      * fewer of them are counted, and a board with such writes is filled in rank order. */
     unsigned linear_ops;
     const char *plugin_path; /* the file that it was loaded from, or NULL */
-    bool top_n; /* meant to keep only the top of a board */
+    bool top_n;              /* meant to keep only the top of a board */
 } contestant;
 
 /* Every known contestant (const contestant *), in the order that reports show them. */

@@ -92,9 +92,11 @@ static const contestant *load(const char *path, GError **error)
         is_safe_to_open(path, error) ? open_structure(path, error) : NULL;
     if (!structure)
         return NULL;
-    return contestant_register(
-        &(contestant){.name = structure->name, .kind = CONTESTANT_PLUGIN, .structure = structure, .plugin_path = g_intern_string(path)},
-        error);
+    return contestant_register(&(contestant){.name = structure->name,
+                                             .kind = CONTESTANT_PLUGIN,
+                                             .structure = structure,
+                                             .plugin_path = g_intern_string(path)},
+                               error);
 }
 
 const contestant *plugin_load(const char *path, GError **error)

@@ -19,14 +19,14 @@ static inline void fold(uint64_t *sum, uint64_t value)
     *sum = *sum * 0x5bd1e995 + value + 1;
 }
 
+__attribute__((cold)) void fold_failure(tally *sums, uint64_t *sum, lb_status status);
+
 /* Folds a failure, and says whether there is an answer to fold instead. */
 static inline bool fold_status(tally *sums, uint64_t *sum, lb_status status)
 {
-    if (G_LIKELY(status == LB_OK))
-        return true;
-    sums->statuses |= 1U << (status & 31);
-    fold(sum, ~(uint64_t)status);
-    return false;
+    if (status != LB_OK)
+        fold_failure(sums, sum, status);
+    return status == LB_OK;
 }
 
 static inline void fold_entry(uint64_t *sum, lb_entry entry)

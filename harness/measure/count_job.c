@@ -96,7 +96,8 @@ static void count_cell(child *link, void *context)
     step counted = {&mapped.whole, warm_up.end, self->job->operations, false};
     count_record record = self->record;
     record.pid = getpid();
-    record.warm_up = worker_answer(&self->boards, &(request){ASK_PERFORM, warm_up, .limit_ns = INFINITY}).sums;
+    record.warm_up =
+        worker_answer(&self->boards, &(request){ASK_PERFORM, warm_up, .limit_ns = INFINITY}).sums;
     record.counted = count_step(&self->boards, counted);
     if (kinds_write(trace_kinds(&mapped.whole))) {
         CALLGRIND_STOP_INSTRUMENTATION;

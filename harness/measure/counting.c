@@ -6,6 +6,7 @@
 #include "harness/measure/lane.h"
 #include "harness/measure/memory.h"
 #include "harness/measure/progress.h"
+#include "workloads/failure.h"
 
 #include <glib/gstdio.h>
 
@@ -119,14 +120,32 @@ static void run_callgrind(child *link, void *context)
              "tcache_gc_incr_bytes:1099511627776",
              TRUE);
     g_setenv("LD_BIND_NOW", "1", TRUE);
-    const char *argv[] = {
-        valgrind, "--tool=callgrind", "--command-line-only=yes", "--quiet", "--vgdb=no",
-        "--read-inline-info=no", "--instr-atstart=no", "--collect-atstart=no", "--cache-sim=yes",
-        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--separate-recs=1",
-        "--compress-strings=no", "--compress-pos=no", "--log-file=/dev/null",
-        "--callgrind-out-file=%q{RANKBENCH_DUMPS}/%p", rankbench, "run", "--count-job",
-        self->job_path, "--structure", self->who->name,
-        self->who->plugin_path ? "--plugin" : NULL, self->who->plugin_path, NULL};
+    const char *argv[] = {valgrind,
+                          "--tool=callgrind",
+                          "--command-line-only=yes",
+                          "--quiet",
+                          "--vgdb=no",
+                          "--read-inline-info=no",
+                          "--instr-atstart=no",
+                          "--collect-atstart=no",
+                          "--cache-sim=yes",
+                          "--I1=32768,8,64",
+                          "--D1=32768,8,64",
+                          "--LL=8388608,16,64",
+                          "--separate-recs=1",
+                          "--compress-strings=no",
+                          "--compress-pos=no",
+                          "--log-file=/dev/null",
+                          "--callgrind-out-file=%q{RANKBENCH_DUMPS}/%p",
+                          rankbench,
+                          "run",
+                          "--count-job",
+                          self->job_path,
+                          "--structure",
+                          self->who->name,
+                          self->who->plugin_path ? "--plugin" : NULL,
+                          self->who->plugin_path,
+                          NULL};
     child_exec(link, argv);
 }
 
@@ -158,21 +177,10 @@ static bool answers_are_right(const count_record *record, step counted, const co
            tally_matches(&record->audit, &audit, who);
 }
 
-static json_t *digest_of(step counted)
-{
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    const trace *workload = counted.workload;
-    g_checksum_update(sum, (guchar *)workload->fill->data,
-                      (gssize)(workload->fill->len * sizeof(trace_op)));
-    g_checksum_update(sum, (guchar *)workload->ops->data, (gssize)(counted.end * sizeof(trace_op)));
-    return json_sprintf("%.16s", g_checksum_get_string(sum));
-}
-
 static json_t *functions_of(GHashTable *functions, double operations)
 {
     json_t *listed = json_object();
-    g_autoptr(GList) names =
-        g_list_sort(g_hash_table_get_keys(functions), (GCompareFunc)g_strcmp0);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(functions), (GCompareFunc)g_strcmp0);
     for (const GList *name = names; name; name = name->next) {
         double instructions = *(double *)g_hash_table_lookup(functions, name->data);
         if (instructions > 0)
@@ -181,59 +189,60 @@ static json_t *functions_of(GHashTable *functions, double operations)
     return listed;
 }
 
-static void record_profile(cell *into, const counter *self, const count_record *record, step counted)
+static bool record_profile(cell *into, const counter *self, const count_record *record,
+                           step counted, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/%d.1", self->folder, record->pid);
-    g_autoptr(GError) error = NULL;
     callgrind_profile profile;
     double operations = step_operations(&counted);
-    if (callgrind_read(path, &profile, &error)) {
+    bool is_read = callgrind_read(path, &profile, error);
+    if (is_read) {
         into->metrics[METRIC_INSTRUCTIONS] = profile.instructions / operations;
         into->metrics[METRIC_L1_MISSES] = profile.l1_misses / operations;
         into->metrics[METRIC_LL_MISSES] = profile.ll_misses / operations;
-        json_object_set_new(into->details, "trace", digest_of(counted));
-        json_object_set_new(into->details, "functions", functions_of(profile.functions, operations));
+        g_autofree char *digest = trace_digest(counted.workload, counted.end);
+        json_object_set_new(into->details, "trace", json_string(digest));
+        json_object_set_new(into->details, "functions",
+                            functions_of(profile.functions, operations));
         record_bytes(into, counted.workload, record->bytes);
-    } else {
-        cell_fail(into, CELL_CRASHED, "%s", error->message);
     }
     g_hash_table_unref(profile.functions);
+    return is_read;
 }
 
 /* Returns false when callgrind itself has failed, which says nothing about the contestant. */
-static bool collect_cell(const counter *self, const session_row *row, referee *filled, results *into)
+static bool collect_cell(const counter *self, const session_row *row, referee *filled,
+                         results *into, GError **error)
 {
     g_autoptr(cell) made = row_cell_new(row, self->who);
     if (check_support(made, self->who, trace_kinds(row->workload))) {
         count_record record;
         if (!child_receive(self->link, &record, sizeof record, patience_seconds))
-            return false;
+            return fail_with(error, "valgrind, running %s: %s", self->who->name,
+                             child_failure(self->link));
         step counted = counted_step(row->workload, self->who);
         if (*record.failure)
             cell_fail(made, CELL_CRASHED, "%s", record.failure);
         else if (check_statuses(made, record.statuses) &&
                  !answers_are_right(&record, counted, self->who, filled))
             mark_wrong(made);
-        if (made->status == CELL_OK)
-            record_profile(made, self, &record, counted);
+        if (made->status == CELL_OK && !record_profile(made, self, &record, counted, error))
+            return false;
     }
     results_merge(into, g_steal_pointer(&made));
     return true;
 }
 
-static void collect(const counter *self, const GArray *fills, results *into)
+static bool collect(const counter *self, const GArray *fills, results *into, GError **error)
 {
     for (guint i = 0; i < fills->len; i++) {
         const counted_fill *fill = &g_array_index(fills, counted_fill, i);
         for (guint j = 0; j < fill->rows->len; j++)
             if (row_lists(row_at(fill, j), self->who) &&
-                !collect_cell(self, row_at(fill, j), fill->judge, into)) {
-                if (!interrupted())
-                    progress_note("No instruction counts for %s: valgrind: %s", self->who->name,
-                                  child_failure(self->link));
-                return;
-            }
+                !collect_cell(self, row_at(fill, j), fill->judge, into, error))
+                return false;
     }
+    return true;
 }
 
 static void remove_folder(const char *folder)
@@ -252,7 +261,8 @@ static bool run_counters(const GPtrArray *contestants, const GArray *fills, cons
 {
     size_t largest = 0;
     for (guint i = 0; i < fills->len; i++)
-        largest = MAX(largest, row_at(&g_array_index(fills, counted_fill, i), 0)->workload->fill->len);
+        largest =
+            MAX(largest, row_at(&g_array_index(fills, counted_fill, i), 0)->workload->fill->len);
     double fit = memory_available() / (bytes_a_copy + memory_needed(largest, 1));
     guint at_once = (guint)CLAMP(fit, 1, contestants->len);
 
@@ -268,7 +278,7 @@ static bool run_counters(const GPtrArray *contestants, const GArray *fills, cons
         if (fine && !interrupted()) {
             progress_step(seconds / contestants->len, "counting the instructions of %s",
                           each->who->name);
-            collect(each, fills, into);
+            fine = collect(each, fills, into, error);
         }
         g_clear_pointer(&each->link, child_free);
         g_free(each->job_path);
@@ -301,7 +311,7 @@ bool count_instructions(const GPtrArray *fills, double seconds, results *into)
         run_counters(contestants, judged, folder, seconds, into, &error);
         remove_folder(folder);
     }
-    if (error)
-        progress_note("No instruction counts: %s", error->message);
-    return !interrupted();
+    if (error && !interrupted())
+        progress_note("Instruction counts are missing: %s", error->message);
+    return !error && !interrupted();
 }

@@ -12,7 +12,8 @@ enum { COUNTED_TRACE_OPERATIONS = COUNTED_WARM_UP + COUNTED_OPERATIONS };
 const char *counting_unavailable(void);
 
 /* `fills` holds arrays of session_row, each with one fill, from which every trace starts afresh.
- * `seconds` is for the progress line. Returns false after Ctrl-C, with the finished cells kept. */
+ * `seconds` is for the progress line. Returns false, with the finished cells kept, after Ctrl-C
+ * or a failure of valgrind's, which it reports. */
 bool count_instructions(const GPtrArray *fills, double seconds, results *into);
 
 /* Callgrind runs `rankbench run --count-job FILE`, which calls this. */

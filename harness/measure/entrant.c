@@ -7,7 +7,10 @@ entrant *entrant_new(const contestant *who, const trace *workload, size_t top_on
 {
     entrant *self = g_new(entrant, 1);
     *self = (entrant){
-        .plan = {.who = who, .workload = workload, .fill = workload->fill, .rules = workload->rules},
+        .plan = {.who = who,
+                 .workload = workload,
+                 .fill = workload->fill,
+                 .rules = workload->rules},
         .budget_ns = budget_seconds * 1e9,
         .log = g_array_new(FALSE, FALSE, sizeof(logged_step)),
     };
@@ -91,7 +94,8 @@ static void finish_fill(entrant *self)
         answered = self->link && await_reply(self, outcome, &self->filled);
     }
     if (answered && self->filled.gave_up)
-        cell_fail(outcome, CELL_OVER_BUDGET, "filling the board takes too long, even in rank order");
+        cell_fail(outcome, CELL_OVER_BUDGET,
+                  "filling the board takes too long, even in rank order");
     if (outcome->status != CELL_OK) {
         entrant_dismiss(self);
         self->stranded = g_steal_pointer(&outcome);

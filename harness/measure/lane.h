@@ -11,7 +11,7 @@ typedef struct {
     entrant *runner;
     const trace *workload;
     cell *result;
-    size_t cursor; /* the first operation that it has not performed */
+    size_t cursor;   /* the first operation that it has not performed */
     float *least_ns; /* for latency: shared memory, by operation, older than the worker */
 } lane;
 

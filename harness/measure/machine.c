@@ -38,14 +38,14 @@ results *results_for_this_machine(void)
     results *made = results_new();
     json_object_update_new(
         made->machine,
-        json_pack("{ss si ss ss ss ss so so so}", "cpu", cpu, "cores", g_get_num_processors(),
-                  "compiler", BUILD_COMPILER, "flags", BUILD_FLAGS, "code_path", lb_code_path(),
-                  "commit", BUILD_COMMIT, "allocator",
-                  json_sprintf("jemalloc %.*s, thp:%s", (int)strcspn(version, "-"), version,
-                               allocator_setting("opt.thp")),
-                  "libc", json_sprintf("glibc %s", gnu_get_libc_version()), "os",
-                  json_sprintf("%s, %s", distribution ? distribution : system.sysname,
-                               system.machine)));
+        json_pack(
+            "{ss si ss ss ss ss so so so}", "cpu", cpu, "cores", g_get_num_processors(), "compiler",
+            BUILD_COMPILER, "flags", BUILD_FLAGS, "code_path", lb_code_path(), "commit",
+            BUILD_COMMIT, "allocator",
+            json_sprintf("jemalloc %.*s, thp:%s", (int)strcspn(version, "-"), version,
+                         allocator_setting("opt.thp")),
+            "libc", json_sprintf("glibc %s", gnu_get_libc_version()), "os",
+            json_sprintf("%s, %s", distribution ? distribution : system.sysname, system.machine)));
 
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");

@@ -16,7 +16,7 @@ typedef struct {
     /* Above 0: a top-N contestant (the heap) keeps only this many players. Its cell is lossy
      * when its answers then differ from those of a board that keeps everyone. */
     size_t top_only;
-    unsigned turns; /* that each contestant takes, of two repetitions; at least 3 */
+    unsigned turns;     /* that each contestant takes, of two repetitions; at least 3 */
     json_t *parameters; /* for the cells, beside the ties, direction, capacity and boards */
 } measure_options;
 

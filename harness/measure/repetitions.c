@@ -59,12 +59,14 @@ static bool advance(lane *self, request_kind kind, size_t count, double limit_ns
 
 static void mark_over_budget(const lane *self, size_t operations)
 {
-    cell_fail(self->result, CELL_OVER_BUDGET, "the shortest fair sample, %zu operations, takes over %s",
-              operations, format_duration(self->runner->budget_ns).text);
+    cell_fail(self->result, CELL_OVER_BUDGET,
+              "the shortest fair sample, %zu operations, takes over %s", operations,
+              format_duration(self->runner->budget_ns).text);
 }
 
 /* One grain, untimed, which may pay once for something like a first sort. Then as much of the pilot
- * as fits the pace of a full replay. Returns the time an operation, or 0 for that pace or better. */
+ * as fits the pace of a full replay. Returns the time an operation, or 0 for that pace or better.
+ */
 static double run_pilot(lane *self, pace full, size_t grain)
 {
     double budget = self->runner->budget_ns;

@@ -223,11 +223,13 @@ bool measure_session(const session_row *rows, size_t count, const measure_option
     g_ptr_array_sort(contestants, compare_pace);
     guint size = wave_size(workload, contestants->len);
     for (guint first = 0; first < contestants->len && !interrupted(); first += size) {
-        g_autoptr(GPtrArray) entrants = g_ptr_array_new_with_free_func((GDestroyNotify)entrant_free);
+        g_autoptr(GPtrArray) entrants =
+            g_ptr_array_new_with_free_func((GDestroyNotify)entrant_free);
         for (guint i = first; i < MIN(first + size, contestants->len); i++)
-            g_ptr_array_add(entrants,
-                            entrant_new(contestants->pdata[i], workload, options->top_only, budget));
-        wave next = {rows, count, options, entrants, (double)entrants->len / contestants->len, into};
+            g_ptr_array_add(
+                entrants, entrant_new(contestants->pdata[i], workload, options->top_only, budget));
+        wave next = {rows, count, options, entrants, (double)entrants->len / contestants->len,
+                     into};
         if (is_replayed_whole(&next))
             run_whole(&next);
         else

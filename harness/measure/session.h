@@ -9,7 +9,7 @@ typedef struct {
     const GPtrArray *contestants; /* const contestant * */
     json_t *parameters;           /* for its cells, beside those that the trace implies; or NULL */
     bool timed;
-    bool latency; /* rows with this come first */
+    bool latency;   /* rows with this come first */
     double seconds; /* an estimate, for the progress line */
 } session_row;
 

@@ -33,7 +33,8 @@ referee *referee_after_fill(const trace *workload, board_rules rules);
 tally step_expect(const step *self, referee *judge);
 
 /* Reads (trace_op) that show whether the writes before ops[end] left the right boards, as far as
- * `who` can answer them in good time. With `top_only` above 0 they read only that much of the top. */
+ * `who` can answer them in good time. With `top_only` above 0 they read only that much of the top.
+ */
 GArray *audit_new(const trace *workload, size_t end, const contestant *who, size_t top_only);
 tally audit_expect(const GArray *audit, referee *judge);
 

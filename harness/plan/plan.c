@@ -17,8 +17,10 @@ static void session_free(void *memory)
 plan *plan_new(uint64_t seed, GPtrArray *guests)
 {
     plan *self = g_new(plan, 1);
-    *self = (plan){
-        .seed = seed, .effort = 1, .guests = g_ptr_array_ref(guests), .sessions = g_ptr_array_new_with_free_func(session_free)};
+    *self = (plan){.seed = seed,
+                   .effort = 1,
+                   .guests = g_ptr_array_ref(guests),
+                   .sessions = g_ptr_array_new_with_free_func(session_free)};
     return self;
 }
 
@@ -76,7 +78,8 @@ plan_session *plan_session_of_scenario(plan *self, scenario *game, bool counted)
             return known;
         }
     }
-    population_spec people = {.players = game->players, .boards = game->boards, .rules = game->rules};
+    population_spec people = {
+        .players = game->players, .boards = game->boards, .rules = game->rules};
     return add_session(self, (plan_session){.people = people, .game = game, .counted = counted});
 }
 
@@ -143,8 +146,12 @@ char *plan_digest(const plan *self)
     for (guint i = 0; i < self->sessions->len; i++) {
         const plan_session *each = self->sessions->pdata[i];
         g_autofree char *people = describe_people(&each->people);
-        g_string_append_printf(text, "\n%s %s %u", people, each->game ? each->game->name : "",
-                               each->rows->len);
+        g_string_append_printf(text, "\n%s %u", people, each->rows->len);
+        if (each->game) {
+            g_autoptr(trace) played = scenario_trace(each->game, self->seed);
+            g_autofree char *digest = trace_digest(played, played->ops->len);
+            g_string_append_printf(text, " %s %s", played->name, digest);
+        }
     }
     g_autoptr(GPtrArray) rows = all_rows(self);
     for (guint i = 0; i < rows->len; i++) {

@@ -71,7 +71,7 @@ static bool parse_people(const selection *typed, population_spec *people, GError
            parse_name("--ties", typed->ties, tie_rule_names, &people->rules.ties, error) &&
            parse_name("--scores", typed->scores, score_shape_names, &people->scores, error) &&
            parse_name("--popularity", typed->popularity, popularity_shape_names,
-                        &people->popularity, error) &&
+                      &people->popularity, error) &&
            parse_name("--ids", typed->ids, id_shape_names, &people->ids, error);
 }
 
@@ -89,10 +89,10 @@ static GPtrArray *usual_contestants(bool untimed)
     return chosen;
 }
 
-/* Counting with a plug-in is a gate on that plug-in: the library is not the user's concern. */
+/* The two modes of a gate take a plug-in alone: the library is not the user's concern. */
 static GPtrArray *name_contestants(const plan *whole, const selection *typed, GError **error)
 {
-    bool guests_alone = typed->untimed && whole->guests->len;
+    bool guests_alone = (typed->untimed || whole->quick) && whole->guests->len;
     GPtrArray *named = typed->structures ? contestants_parse(typed->structures, error)
                        : guests_alone    ? g_ptr_array_new()
                                          : usual_contestants(typed->untimed);
@@ -193,13 +193,15 @@ static bool add_scenario(plan *whole, const block *self, const char *name, bool 
     plan_row row = {.way = counted ? WAY_COUNTED : WAY_TIMED,
                     .contestants = counted ? self->counted : self->timed};
     for (guint i = 0; row.contestants->len && i < (sizes ? sizes->len : 1); i++) {
-        scenario *game = load_scenario(self, name, sizes ? g_array_index(sizes, size_t, i) : 0, error);
+        scenario *game =
+            load_scenario(self, name, sizes ? g_array_index(sizes, size_t, i) : 0, error);
         if (!game)
             return false;
         plan_session *session = plan_session_of_scenario(whole, game, counted);
         plan_session_add(session, row);
         if (!counted && !self->typed->no_latency && !whole->quick)
-            plan_session_add(session, (plan_row){.way = WAY_LATENCY, .contestants = row.contestants});
+            plan_session_add(session,
+                             (plan_row){.way = WAY_LATENCY, .contestants = row.contestants});
     }
     return true;
 }

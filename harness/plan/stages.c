@@ -1,6 +1,7 @@
 /* Runs a plan: generates each session's traces, and hands them to what measures them. */
 #include "harness/plan/plan.h"
 
+#include "harness/measure/child.h"
 #include "harness/measure/counting.h"
 
 enum {
@@ -115,7 +116,10 @@ static bool run_counts(const plan *self, results *into)
         if (session->counted)
             g_ptr_array_add(fills, make_rows(self, session));
     }
-    return !fills->len || count_instructions(fills, plan_stage_seconds(self, 0), into);
+    /* Timings are worth having even if valgrind fails. */
+    bool has_timings = fills->len < self->sessions->len;
+    return !fills->len || count_instructions(fills, plan_stage_seconds(self, 0), into) ||
+           (has_timings && !interrupted());
 }
 
 static bool run_session(const plan *self, const plan_session *session, results *into)

@@ -73,8 +73,10 @@ static void the_referee_agrees_with_the_naive_model(void **state)
         g_autoptr(GArray) standings = referee_standings(copy);
         assert_int_equal(standings->len, model_size(naive));
         for (guint i = 0; i < standings->len; i++) {
-            assert_int_equal(g_array_index(standings, trace_op, i).player, model_at(naive, i + 1).player);
-            assert_int_equal(g_array_index(standings, trace_op, i).value, model_at(naive, i + 1).score);
+            assert_int_equal(g_array_index(standings, trace_op, i).player,
+                             model_at(naive, i + 1).player);
+            assert_int_equal(g_array_index(standings, trace_op, i).value,
+                             model_at(naive, i + 1).score);
         }
     }
 }
@@ -141,8 +143,9 @@ static void every_kind_of_operation_checks_out(void **state)
 static void a_wrong_answer_costs_only_the_cells_that_ask_for_it(void **state)
 {
     (void)state;
-    check_cells(measure_beside_btree(faulty_structure("off-by-one"), "rank,top100,rank-batch,page", usual),
-                "wrong,ok,wrong,ok");
+    check_cells(
+        measure_beside_btree(faulty_structure("off-by-one"), "rank,top100,rank-batch,page", usual),
+        "wrong,ok,wrong,ok");
 }
 
 static const struct lb_structure *sound(void)
@@ -150,7 +153,8 @@ static const struct lb_structure *sound(void)
     return lb_find_structure("rbtree");
 }
 
-static lb_status spoil_one_entry(void *self, size_t first, size_t count, lb_entry *out, size_t *written)
+static lb_status spoil_one_entry(void *self, size_t first, size_t count, lb_entry *out,
+                                 size_t *written)
 {
     static unsigned calls;
     lb_status status = sound()->range(self, first, count, out, written);
@@ -158,10 +162,12 @@ static lb_status spoil_one_entry(void *self, size_t first, size_t count, lb_entr
     return status;
 }
 
-static lb_status forget_updates(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
+static lb_status forget_updates(void *self, uint64_t player, int64_t value, lb_mode mode,
+                                lb_change *change)
 {
     *change = LB_UPDATED;
-    return sound()->count(self) < PLAYERS ? sound()->submit(self, player, value, mode, change) : LB_OK;
+    return sound()->count(self) < PLAYERS ? sound()->submit(self, player, value, mode, change)
+                                          : LB_OK;
 }
 
 static void faults_that_a_timed_pass_cannot_see_are_caught(void **state)
@@ -187,7 +193,8 @@ static void a_crash_or_a_hang_costs_one_cell(void **state)
     check_cells(run, "crashed");
 }
 
-static lb_status slow_submit(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
+static lb_status slow_submit(void *self, uint64_t player, int64_t value, lb_mode mode,
+                             lb_change *change)
 {
     if (sound()->count(self) == PLAYERS)
         g_usleep(mode == LB_ADD ? 400000 : 500);
@@ -199,11 +206,13 @@ static void a_slow_structure_replays_a_checked_prefix(void **state)
     (void)state;
     struct lb_structure slow = *sound();
     slow.submit = slow_submit;
-    check_cells(measure_beside_btree(&slow, "set,add,rank", (measure_options){.budget_seconds = 0.6, .turns = 3}),
+    check_cells(measure_beside_btree(&slow, "set,add,rank",
+                                     (measure_options){.budget_seconds = 0.6, .turns = 3}),
                 "ok,over-budget,ok");
 }
 
-static lb_status refuse_range(void *self, size_t first, size_t count, lb_entry *out, size_t *written)
+static lb_status refuse_range(void *self, size_t first, size_t count, lb_entry *out,
+                              size_t *written)
 {
     return first > 1 ? LB_UNSUPPORTED : sound()->range(self, first, count, out, written);
 }
@@ -233,7 +242,8 @@ static void a_top_n_board_is_lossy_once_scores_fall(void **state)
     }
 }
 
-static lb_status stall_when_half_full(void *self, uint64_t player, int64_t value, lb_mode mode, lb_change *change)
+static lb_status stall_when_half_full(void *self, uint64_t player, int64_t value, lb_mode mode,
+                                      lb_change *change)
 {
     if (sound()->count(self) == PLAYERS / 2)
         g_usleep(20000);
@@ -245,8 +255,8 @@ static void a_stall_that_repeats_is_the_slowest_call(void **state)
     (void)state;
     struct lb_structure stalling = *sound();
     stalling.submit = stall_when_half_full;
-    g_autoptr(results) run =
-        measure_beside_btree(&stalling, "grow-shrink", (measure_options){.turns = 3, .latency = true});
+    g_autoptr(results) run = measure_beside_btree(&stalling, "grow-shrink",
+                                                  (measure_options){.turns = 3, .latency = true});
     const cell *grown = run->cells->pdata[0];
     assert_true(grown->metrics[METRIC_MAX] >= 20e6);
     assert_true(grown->metrics[METRIC_P99] < grown->metrics[METRIC_MAX]);

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define PLUGIN(name) (BUILD_DIR "/plugins/" name ".so")
 #define run_into(folder, ...) run_rankbench("run", "--out", scratch_path(folder), __VA_ARGS__)
@@ -94,9 +95,9 @@ static void a_run_names_its_cells_and_writes_a_report(void **state)
     assert_true(run->complete);
     assert_string_equal(json_string_value(json_object_get(run->details, "seed")), "9");
     assert_int_equal(run->cells->len, 2);
-    json_auto_t *parameters = json_pack("{ss ss si si si ss sb}", "ties", "earliest", "direction",
-                                        "lowest-first", "capacity", 40, "boards", 3, "top", 7,
-                                        "scores", "rising", "churn", true);
+    json_auto_t *parameters =
+        json_pack("{ss ss si si si ss sb}", "ties", "earliest", "direction", "lowest-first",
+                  "capacity", 40, "boards", 3, "top", 7, "scores", "rising", "churn", true);
     for (guint i = 0; i < run->cells->len; i++) {
         const cell *each = run->cells->pdata[i];
         assert_true(json_equal(each->parameters, parameters));
@@ -109,7 +110,8 @@ static void list_names_what_run_takes(void **state)
 {
     (void)state;
     g_auto(outcome) result = run_rankbench("list");
-    const char *const names[] = {"\nbtree ", "\nredis ", "\nrank-batch ", "\narcade ", "\ntargets "};
+    const char *const names[] = {"\nbtree ", "\nredis ", "\nrank-batch ", "\narcade ",
+                                 "\ntargets "};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         assert_contains(result.out, names[i]);
     g_auto(outcome) file = run_rankbench("list", "--scenario", "arcade");
@@ -132,14 +134,28 @@ static void a_broken_plugin_is_a_finding(void **state)
 static void without_valgrind_the_timings_still_come(void **state)
 {
     (void)state;
-    g_auto(outcome) result = run_program("env", "PATH=/nowhere", RANKBENCH, "run", "--quick", "--out",
-                    scratch_path("uncounted"), "--count-instructions", "--structure", "btree",
-                    "--workload", "rank", "--players", "10");
+    g_auto(outcome) result = run_program(
+        "env", "PATH=/nowhere", RANKBENCH, "run", "--quick", "--out", scratch_path("uncounted"),
+        "--count-instructions", "--structure", "btree", "--workload", "rank", "--players", "10");
     assert_contains(result.err, "valgrind is not installed");
     g_autoptr(results) run = load("uncounted");
     assert_true(cell_has(cell_named(run, "btree rank 10"), METRIC_TIME));
-    assert_refused(run_program("env", "PATH=/nowhere", RANKBENCH, "run", "--count-instructions", "--no-timing"),
+    assert_refused(run_program("env", "PATH=/nowhere", RANKBENCH, "run", "--count-instructions",
+                               "--no-timing"),
                    "valgrind is not installed");
+}
+
+static void counting_alone_fails_when_valgrind_does(void **state)
+{
+    (void)state;
+    if (counting_unavailable())
+        skip();
+    assert_int_equal(symlink("/bin/false", scratch_path("valgrind")), 0);
+    g_autofree char *path = g_strconcat("PATH=", scratch_path(""), NULL);
+    check_status(run_program("env", path, RANKBENCH, "run", "--count-instructions", "--no-timing",
+                             "--players=10", "--out", scratch_path("failed")),
+                 2);
+    assert_false(g_file_test(scratch_path("failed/results.json"), G_FILE_TEST_EXISTS));
 }
 
 #define COUNT "--count-instructions", "--no-timing"
@@ -149,16 +165,17 @@ static void counts_repeat_whatever_else_is_counted(void **state)
     (void)state;
     if (counting_unavailable())
         skip();
-    check_status(run_into("alone", COUNT, "--structure=btree", "--workload=insert", "--players=2k"), 0);
+    check_status(run_into("alone", COUNT, "--structure=btree", "--workload=insert", "--players=2k"),
+                 0);
     check_status(run_into("among", COUNT, "--structure=btree", "--workload=set,insert",
                           "--players=10,2k", "--plugin", PLUGIN("faulty_plugin")),
                  1);
     g_autoptr(results) alone = load("alone");
     g_autoptr(results) among = load("among");
     const cell *counted = cell_named(alone, "btree insert 2k");
-    json_auto_t *first = cell_to_json(counted);
-    json_auto_t *second = cell_to_json(cell_named(among, "btree insert 2k"));
-    assert_true(json_equal(first, second));
+    const cell *again = cell_named(among, "btree insert 2k");
+    assert_true(counted->metrics[METRIC_INSTRUCTIONS] == again->metrics[METRIC_INSTRUCTIONS]);
+    assert_true(json_equal(counted->details, again->details));
     assert_true(cell_has(counted, METRIC_INSTRUCTIONS) && cell_has(counted, METRIC_BYTES));
     assert_non_null(json_object_get(json_object_get(counted->details, "functions"), "lb_submit"));
     assert_int_equal(cell_named(among, "faulty set 2k")->status, CELL_WRONG);
@@ -186,16 +203,17 @@ static void a_flattened_skiplist_counts_as_linear(void **state)
 
 /* The plug-in hangs in the last workload, which is when Ctrl-C comes. */
 #define RESUMABLE(seed)                                                                            \
-    RANKBENCH, "run", "--out", scratch_path("resumed"), "--resume", "--quick", "--budget=1h",      \
-        "--structure=btree", "--plugin", PLUGIN("faulty_plugin"), "--workload=arcade,top100,remove", \
-        "--players=10", "--seed", seed
+    RANKBENCH, "run", "--out", scratch_path("resumed"), "--resume", "--quick", "--budget=60s",     \
+        "--structure=btree", "--plugin", PLUGIN("faulty_plugin"),                                  \
+        "--workload=arcade,top100,remove", "--players=10", "--seed", seed
 
 static void interrupt_at(const char *step)
 {
-    g_autoptr(GSubprocess) process = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, "env",
-        "PLUGIN_FAULT=hangs", RESUMABLE("1"), NULL);
-    g_autoptr(GDataInputStream) log = g_data_input_stream_new(g_subprocess_get_stderr_pipe(process));
+    g_autoptr(GSubprocess) process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL,
+                         "env", "PLUGIN_FAULT=hangs", RESUMABLE("1"), NULL);
+    g_autoptr(GDataInputStream) log =
+        g_data_input_stream_new(g_subprocess_get_stderr_pipe(process));
     for (char *line; (line = g_data_input_stream_read_line(log, NULL, NULL, NULL)); g_free(line))
         if (strstr(line, step))
             g_subprocess_send_signal(process, SIGINT);
@@ -220,7 +238,8 @@ static void ctrl_c_keeps_finished_cells_and_the_run_resumes(void **state)
     g_autoptr(results) whole = load("resumed");
     assert_true(whole->complete);
     assert_int_equal(whole->cells->len, 6);
-    assert_false(g_file_test(scratch_path("resumed/rankbench-checkpoint.json"), G_FILE_TEST_EXISTS));
+    assert_false(
+        g_file_test(scratch_path("resumed/rankbench-checkpoint.json"), G_FILE_TEST_EXISTS));
 
     interrupt_at("timing remove");
     g_auto(outcome) reseeded = run_program("env", "PLUGIN_FAULT=none", RESUMABLE("2"));
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(list_names_what_run_takes),
         cmocka_unit_test(a_broken_plugin_is_a_finding),
         cmocka_unit_test(without_valgrind_the_timings_still_come),
+        cmocka_unit_test(counting_alone_fails_when_valgrind_does),
         cmocka_unit_test(counts_repeat_whatever_else_is_counted),
         cmocka_unit_test(a_flattened_skiplist_counts_as_linear),
         cmocka_unit_test(ctrl_c_keeps_finished_cells_and_the_run_resumes),

@@ -46,7 +46,8 @@ static void every_run_of_mixed_has_the_exact_mix(void **state)
         for (size_t i = start; i < start + 20; i++)
             counts[op_at(mixed->ops, i)->kind]++;
         assert_memory_equal(
-            counts, ((unsigned[OP_KINDS]){[OP_SET] = 10, [OP_RANK] = 7, [OP_AROUND] = 2, [OP_RANGE] = 1}),
+            counts,
+            ((unsigned[OP_KINDS]){[OP_SET] = 10, [OP_RANK] = 7, [OP_AROUND] = 2, [OP_RANGE] = 1}),
             sizeof counts);
     }
 }
@@ -104,8 +105,10 @@ static void zipf_players_follow_the_power_law(void **state)
 static void scores_and_ids_have_their_shapes(void **state)
 {
     (void)state;
-    const guint distinct[] = {
-        [SCORES_EQUAL] = 1, [SCORES_DISTINCT_100] = 100, [SCORES_RISING] = 5000, [SCORES_FALLING] = 5000};
+    const guint distinct[] = {[SCORES_EQUAL] = 1,
+                              [SCORES_DISTINCT_100] = 100,
+                              [SCORES_RISING] = 5000,
+                              [SCORES_FALLING] = 5000};
     for (score_shape shape = SCORES_EQUAL; shape <= SCORES_FALLING; shape++) {
         g_autoptr(trace) sets =
             generate("set", (population_spec){.scores = shape, .ids = IDS_SHIFTED}, 5000);
@@ -124,7 +127,8 @@ static void scores_and_ids_have_their_shapes(void **state)
 }
 
 /* Applies ops[from] to ops[to - 1], each of which must succeed with this outcome. */
-static void expect_outcomes(referee *judge, const GArray *ops, size_t from, size_t to, lb_change change)
+static void expect_outcomes(referee *judge, const GArray *ops, size_t from, size_t to,
+                            lb_change change)
 {
     for (size_t i = from; i < to; i++) {
         tally actual = {0}, expected = {0};
@@ -143,13 +147,15 @@ static size_t players_on(referee *judge)
 static void every_write_changes_a_score(void **state)
 {
     (void)state;
-    population_spec spec = {.players = 3, .boards = 2, .scores = SCORES_DISTINCT_100, .seed = test_seed()};
+    population_spec spec = {
+        .players = 3, .boards = 2, .scores = SCORES_DISTINCT_100, .seed = test_seed()};
     g_autoptr(population) people = population_new(&spec);
     g_autoptr(referee) judge = referee_new(spec.rules, spec.boards);
     referee_fill(judge, people->fill);
     const char *const names[] = {"set", "add", "set-batch"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autoptr(trace) writes = generate_trace(generator_find(names[i]), people, 2000, DEFAULT_TOP);
+        g_autoptr(trace) writes =
+            generate_trace(generator_find(names[i]), people, 2000, DEFAULT_TOP);
         expect_outcomes(judge, writes->ops, 0, writes->ops->len, LB_UPDATED);
     }
 }
