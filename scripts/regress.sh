@@ -29,6 +29,8 @@ END
 readonly build_rankbench='cmake --preset release -DLEADERBOARD_TESTS=OFF &&
     cmake --build --preset release --target rankbench'
 readonly built_rankbench=build/release/bin/rankbench
+# Enough that each build meets a quiet moment on a shared machine.
+readonly pairs_a_round=8
 
 base='' plugin='' build='' structures='' workloads='' players='' threshold=1 slowdown=25 out=''
 
@@ -122,6 +124,7 @@ rankbench_of() {
 
 # measure SIDE NAME OPTION... Status 1 is a wrong or crashed cell, which compare then reports.
 measure() {
+    rm -f -- "$runs/$1-$2/results.json"
     logged "$1-$2" 1 "$(rankbench_of "$1")" run "${@:3}" --out "$runs/$1-$2" \
         ${plugin:+--plugin "$work/$1/$folder$plugin"}
 }
@@ -147,26 +150,32 @@ counted_structures() {
         sed 1d | cut -d, -f1 | sort -u | paste -sd, -
 }
 
-# Old, new, new, old: a machine that speeds up or slows down favours neither.
+# Old, new, new, old and so on: a machine that speeds up or slows down favours neither.
 time_round() {
-    local run
-    for run in old:a new:a new:b old:b; do
-        measure "${run%:*}" "times-$1${run#*:}" --quick \
-            --structure "$(counted_structures "${run%:*}")" \
-            --workload "${workloads:-set,rank,top100}" --players "${players:-100k}"
+    local pair side sides=(old new)
+    for ((pair = 1; pair <= pairs_a_round; pair++)); do
+        for side in "${sides[@]}"; do
+            measure "$side" "times-$1-$pair" --quick --structure "$(counted_structures "$side")" \
+                --workload "${workloads:-set,rank,top100}" --players "${players:-100k}"
+        done
+        sides=("${sides[1]}" "${sides[0]}")
+        timed_runs+=("$runs"/{old,new}-times-"$1-$pair"/results.json)
     done
-    pairs+=("$runs"/{old,new}-times-"$1"a/results.json "$runs"/{old,new}-times-"$1"b/results.json)
+}
+
+compare_times() {
+    compare --times --threshold "$slowdown" --rounds "$1" "${timed_runs[@]}"
 }
 
 gate_on_times() {
-    local pairs=()
+    local timed_runs=() rounds=1
     say "timing both builds in alternation"
     time_round 1
-    if ! GITHUB_STEP_SUMMARY='' compare --times --threshold "$slowdown" "${pairs[@]}" &>/dev/null; then
+    if ! GITHUB_STEP_SUMMARY='' compare_times 1 &>/dev/null; then
         say "something looks slower; timing a second round"
-        time_round 2
+        time_round $((++rounds))
     fi
-    compare --times --threshold "$slowdown" "${pairs[@]}"
+    compare_times "$rounds"
 }
 
 main() {
@@ -184,7 +193,6 @@ main() {
     copy_commit "$root" "$commit" "$work/old"
     copy_working_tree "$root" "$work/new"
     mkdir -p -- "$runs"
-    rm -f -- "$runs"/{old,new}-{counts,times-[12][ab]}/results.json
 
     say "building $base (${commit:0:10}) and the working tree"
     build_side old

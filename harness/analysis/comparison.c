@@ -284,6 +284,14 @@ void comparison_confirm(comparison *self, const comparison *earlier)
     }
 }
 
+static double fastest_time(const cell *self)
+{
+    double fastest = self->metrics[METRIC_TIME];
+    for (guint i = 0; i < self->samples->len; i++)
+        fastest = fmin(fastest, g_array_index(self->samples, double, i));
+    return fastest;
+}
+
 void keep_fastest_times(results *best, const results *other)
 {
     best->complete = best->complete && other->complete;
@@ -294,8 +302,7 @@ void keep_fastest_times(results *best, const results *other)
             cell_fail(kept, twin->status, "%s", twin->reason ? twin->reason : "");
         } else if (!is_broken(kept) && cell_has(twin, METRIC_TIME)) {
             kept->status = CELL_OK;
-            kept->metrics[METRIC_TIME] =
-                fmin(kept->metrics[METRIC_TIME], twin->metrics[METRIC_TIME]);
+            kept->metrics[METRIC_TIME] = fmin(kept->metrics[METRIC_TIME], fastest_time(twin));
         }
     }
 }

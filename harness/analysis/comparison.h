@@ -50,7 +50,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison, comparison_free)
 
 /* Keeps as failures only the slowdowns that `earlier` found too. The others become advice. */
 void comparison_confirm(comparison *self, const comparison *earlier);
-/* Gives each cell of `best` the time of its twin in `other`, where that is faster. */
+/* Gives each cell of `best` the fastest sample of its twin in `other`, where that beats its time.
+ * The two may be one run. */
 void keep_fastest_times(results *best, const results *other);
 
 const cell *change_cell(const change *self);

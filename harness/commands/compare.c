@@ -5,13 +5,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-/* With --times, a round is two pairs of files. */
-enum { FILES_A_ROUND = 4, MOST_FILES = 2 * FILES_A_ROUND };
-
 typedef struct {
     gate_kind gate;
     double threshold_percent;
     document_format format;
+    int rounds;
 } compare_options;
 
 static bool append_to_step_summary(const document *page, GError **error)
@@ -52,22 +50,24 @@ static void publish_refusal(const GError *cause)
 static comparison *compare_round(results **runs, size_t count, const compare_options *options,
                                  GError **error)
 {
-    for (size_t i = 2; i < MIN(count, FILES_A_ROUND); i++)
+    for (size_t i = 0; options->gate == GATE_ON_TIMES && i < count; i++)
         keep_fastest_times(runs[i % 2], runs[i]);
     return comparison_new(runs[0], runs[1], options->gate, options->threshold_percent, error);
 }
 
 static comparison *compare_rounds(GPtrArray *runs, const compare_options *options, GError **error)
 {
-    results **all = (results **)runs->pdata;
-    g_autoptr(comparison) first = compare_round(all, runs->len, options, error);
-    if (!first || runs->len <= FILES_A_ROUND)
-        return g_steal_pointer(&first);
-    comparison *second =
-        compare_round(all + FILES_A_ROUND, runs->len - FILES_A_ROUND, options, error);
-    if (second)
-        comparison_confirm(second, first);
-    return second;
+    size_t files_a_round = runs->len / (size_t)options->rounds;
+    comparison *found = NULL;
+    for (size_t first = 0; first < runs->len; first += files_a_round) {
+        g_autoptr(comparison) earlier = found;
+        found = compare_round((results **)runs->pdata + first, files_a_round, options, error);
+        if (!found)
+            return NULL;
+        if (earlier)
+            comparison_confirm(found, earlier);
+    }
+    return found;
 }
 
 static comparison *compare_files(char **paths, int count, GPtrArray *runs,
@@ -90,21 +90,26 @@ static bool parse_options(int *argc, char ***argv, compare_options *options, GEr
     g_autofree char *threshold = NULL;
     g_autofree char *format = NULL;
     gboolean times = false;
+    int rounds = 1;
     const GOptionEntry entries[] = {
         {"threshold", 0, 0, G_OPTION_ARG_STRING, &threshold,
          "Fail on a rise of more than this (default: 1, or 25 with --times)", "PERCENT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, "terminal (the default) or markdown",
          "NAME"},
         {"times", 0, 0, G_OPTION_ARG_NONE, &times,
-         "Gate on wall time instead, over up to four OLD NEW pairs timed in alternation", NULL},
+         "Gate on wall time instead, over OLD NEW pairs timed in alternation", NULL},
+        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds,
+         "The pairs make N rounds, and a slowdown must show in each (default: 1)", "N"},
         {0}};
-    if (!command_parse(&compare_command, entries, 2, MOST_FILES, argc, argv, error))
+    if (!command_parse(&compare_command, entries, 2, G_MAXINT, argc, argv, error))
         return false;
     if (!times && *argc > 3)
         return fail_with(error, "unexpected argument '%s'; only --times takes more than two files",
                          (*argv)[3]);
     if (*argc % 2 == 0)
         return fail_with(error, "--times takes files in pairs, OLD.json NEW.json");
+    if (rounds < 1 || *argc / 2 % rounds != 0)
+        return fail_with(error, "--rounds must divide the number of pairs, %d", *argc / 2);
 
     bool markdown = g_strcmp0(format, "markdown") == 0;
     if (format && !markdown && !g_str_equal(format, "terminal"))
@@ -112,7 +117,8 @@ static bool parse_options(int *argc, char ***argv, compare_options *options, GEr
     *options = (compare_options){.gate = times ? GATE_ON_TIMES : GATE_ON_COUNTS,
                                  .threshold_percent =
                                      times ? TIME_THRESHOLD_PERCENT : COUNT_THRESHOLD_PERCENT,
-                                 .format = markdown ? DOCUMENT_MARKDOWN : DOCUMENT_TERMINAL};
+                                 .format = markdown ? DOCUMENT_MARKDOWN : DOCUMENT_TERMINAL,
+                                 .rounds = rounds};
     return !threshold ||
            parse_percent("--threshold", threshold, &options->threshold_percent, error);
 }

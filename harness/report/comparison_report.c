@@ -140,7 +140,8 @@ static void write_advice(document *page, const comparison *found)
     if (found->advice->len == 0)
         return;
     bool on_times = found->gate == GATE_ON_TIMES;
-    document_heading(page, 3, on_times ? "Slower in one round only" : "Advice, which never fails");
+    document_heading(page, 3,
+                     on_times ? "Slower, but not in every round" : "Advice, which never fails");
     write_changes(page, found, found->advice, MOST_OTHER_ROWS, "Note");
     if (found->timed_cells)
         document_paragraph(page, "Significance allows for %zu timed cell%s.", found->timed_cells,

@@ -197,18 +197,20 @@ static void markdown_goes_to_the_step_summary_and_names_stay_text(void **state)
 static void a_slowdown_fails_only_when_the_second_round_confirms_it(void **state)
 {
     (void)state;
-#define TIMED(a, b) RUN(OK("a", "'note':0" TIMES(a)) "," OK("b", "'note':0" TIMES(b)))
+#define TIMED(a, ...) RUN(OK("a", "'note':0" TIMES(a)) "," OK("b", "'note':0" TIMES(__VA_ARGS__)))
     const char *base = json_file("base.json", TIMED(100, 100));
     const char *slow_a = json_file("a.json", TIMED(130, 124));
     const char *slow_b = json_file("b.json", TIMED(100, 130));
 #define compare_times(...) run_rankbench("compare", "--times", __VA_ARGS__)
+    const char *disturbed = json_file("noisy.json", TIMED(100, 200, 101, 300));
     assert_prints(compare_times(base, slow_a, base, slow_a), 1, "1 cell", "a rank 1k", "+30.0%");
-    assert_prints(compare_times(base, slow_a, base, base), 0, "passed");
+    assert_prints(compare_times(base, slow_a, base, disturbed), 0, "passed");
+    assert_prints(compare_times(base, disturbed), 0, "passed");
     assert_prints(compare_times(slow_a, slow_a, base, slow_a), 1, "a rank 1k");
-    assert_prints(compare_times(base, slow_a, base, slow_a, base, slow_a, base, slow_a), 1,
-                  "a rank");
-    assert_prints(compare_times(base, slow_a, base, slow_a, base, slow_b, base, slow_b), 0,
-                  "passed", "one round only", "b rank 1k");
+    assert_prints(compare_times("--rounds=2", base, slow_a, base, slow_a), 1, "a rank 1k");
+    assert_prints(compare_times("--rounds=2", base, slow_a, base, slow_b), 0, "passed",
+                  "not in every round", "b rank 1k");
+    assert_refused(compare_times("--rounds=2", base, base), "--rounds");
     assert_refused(compare_times(base, base, base), "pairs");
     assert_refused(run_rankbench("compare", base, base, base, base), "--times");
 }
