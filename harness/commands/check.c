@@ -1,9 +1,8 @@
 /* rankbench check: the conformance suite, on any contestant. */
-#include "harness/commands/command.h"
+#include "harness/commands/measuring.h"
 #include "harness/conformance/conformance.h"
 #include "harness/conformance/describe.h"
 #include "harness/contestants/plugin.h"
-#include "harness/contestants/redis/redis.h"
 #include "harness/measure/progress.h"
 #include "harness/report/text.h"
 #include "workloads/failure.h"
@@ -82,24 +81,15 @@ static void add_once(GPtrArray *chosen, const contestant *added)
 
 static GPtrArray *choose_contestants(const arguments *given, GError **error)
 {
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (char **path = given->plugins; path && *path; path++) {
-        const contestant *loaded = plugin_load(*path, error);
-        if (!loaded)
-            return NULL;
-        add_once(chosen, loaded);
-    }
+    g_autoptr(GPtrArray) chosen = load_guests(given->plugins, given->redis, error);
+    if (!chosen)
+        return NULL;
     if (given->structures) {
         g_autoptr(GPtrArray) named = contestants_parse(given->structures, error);
         if (!named)
             return NULL;
         for (guint i = 0; i < named->len; i++)
             add_once(chosen, named->pdata[i]);
-    }
-    if (given->redis) {
-        if (!redis_use_url(given->redis, error))
-            return NULL;
-        add_once(chosen, contestant_find("redis", NULL));
     }
     if (chosen->len == 0)
         for (size_t i = 0; lb_structure_name(i); i++)
