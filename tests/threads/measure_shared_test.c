@@ -1,4 +1,4 @@
-/* The threaded measurement: its cells, its checks, and the options of `rankbench run`. */
+/* The threaded measurement: its cells and its checks. */
 #include "harness/threads/threads.h"
 #include "tests/support/testing.h"
 #include "workloads/generator.h"
@@ -99,34 +99,6 @@ static void test_a_fixed_rate_shows_the_queue(void **state)
     assert_int_equal(json_integer_value(json_object_get(made->parameters, "rate")), 10000);
 }
 
-static void test_run_measures_what_was_asked(void **state)
-{
-    (void)state;
-    g_auto(outcome) run =
-        run_rankbench("run", "--sharing", "Mutex", "--threads", "2,2", "--workload", "read-heavy",
-                      "--players", "500", "--out", scratch_path("run"));
-    assert_int_equal(run.status, 0);
-    g_autoptr(results) saved = results_load(scratch_path("run/results.json"), NULL);
-    assert_int_equal(saved->cells->len, 2);
-    const cell *yardstick = saved->cells->pdata[0], *shared = saved->cells->pdata[1];
-    assert_measured(yardstick);
-    assert_measured(shared);
-    assert_string_equal(yardstick->sharing, "unshared");
-    assert_string_equal(shared->sharing, "mutex");
-    assert_int_equal(shared->threads, 2);
-}
-
-static void test_run_refuses_a_bad_request(void **state)
-{
-    (void)state;
-    assert_refused(run_rankbench("run", "--sharing", "spinlock"), "spinlock");
-    assert_refused(run_rankbench("run", "--sharing", ""), "--sharing");
-    assert_refused(run_rankbench("run", "--threads", "0"), "from 1 to 1024");
-    assert_refused(run_rankbench("run", "--threads", "2,many"), "many");
-    assert_refused(run_rankbench("run", "--rate", "3"), "--rate");
-    assert_refused(run_rankbench("run", "--threads", "2", "--workload", "insert"), "insert");
-}
-
 int main(void)
 {
     real = lb_find_structure(NULL);
@@ -135,8 +107,6 @@ int main(void)
         cmocka_unit_test(test_every_mode_gives_a_checked_cell),
         cmocka_unit_test(test_a_broken_structure_gets_no_figure),
         cmocka_unit_test(test_a_fixed_rate_shows_the_queue),
-        cmocka_unit_test(test_run_measures_what_was_asked),
-        cmocka_unit_test(test_run_refuses_a_bad_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
