@@ -17,7 +17,8 @@ struct text_input {
 
     GString *raw;   /* read, but not yet decoded */
     char *encoding; /* NULL while everything has been UTF-8 */
-    bool saw_utf8;  /* a character beyond ASCII, which rules out the other encodings */
+    bool is_guessed;
+    bool saw_utf8; /* a character beyond ASCII, which rules out the other encodings */
 
     GString *text;   /* decoded, with \n as the only line end */
     bool after_cr;   /* the last decoded character was a CR */
@@ -73,9 +74,17 @@ void text_input_keep_bytes(text_input *self)
     self->keeps_bytes = true;
 }
 
-const char *text_input_encoding(const text_input *self)
+bool text_input_set_encoding(text_input *self, const char *encoding, GError **error)
 {
-    return self->encoding;
+    g_autofree char *nothing = g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL);
+    self->encoding = g_strdup(encoding);
+    return nothing || fail_with(error, "unknown encoding '%s'; iconv --list names them",
+                                excerpt(span_of(encoding)).text);
+}
+
+const char *text_input_guess(const text_input *self)
+{
+    return self->is_guessed ? self->encoding : NULL;
 }
 
 /* Decoding */
@@ -103,12 +112,26 @@ static void take_byte_order_mark(text_input *self)
 {
     static const char *const marks[][2] = {
         {"\xef\xbb\xbf", "UTF-8"}, {"\xff\xfe", "UTF-16LE"}, {"\xfe\xff", "UTF-16BE"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks) && !self->encoding; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
         if (g_str_has_prefix(self->raw->str, marks[i][0])) {
+            g_free(self->encoding);
             self->encoding = g_strdup(marks[i][1]);
             g_string_erase(self->raw, 0, (gssize)strlen(marks[i][0]));
+            return;
         }
     }
+}
+
+/* uchardet needs words or many accents to go by: given a lone José, it answers Mac Central Europe.
+ */
+static bool has_evidence(const GString *bytes)
+{
+    size_t accents = 0, run = 0;
+    for (size_t i = 0; i < bytes->len && run < 3; i++) {
+        run = bytes->str[i] & 0x80 ? run + 1 : 0;
+        accents += run > 0;
+    }
+    return run == 3 || accents >= 30;
 }
 
 static char *detect_encoding(const GString *bytes)
@@ -117,7 +140,7 @@ static char *detect_encoding(const GString *bytes)
     uchardet_handle_data(detector, bytes->str, bytes->len);
     uchardet_data_end(detector);
     const char *name = uchardet_get_charset(detector);
-    char *encoding = g_strdup(*name ? name : "WINDOWS-1252");
+    char *encoding = g_strdup(*name && has_evidence(bytes) ? name : "WINDOWS-1252");
     uchardet_delete(detector);
     return encoding;
 }
@@ -167,6 +190,7 @@ static size_t decode_valid_start(text_input *self)
             return valid;
         }
         self->encoding = detect_encoding(raw);
+        self->is_guessed = true;
     }
 
     gsize valid = 0, length = 0;

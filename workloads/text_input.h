@@ -28,8 +28,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(text_input, text_input_free)
 const char *text_input_name(const text_input *self);
 /* Leaves bytes that are not UTF-8 as they are, unless a byte-order mark names the encoding. */
 void text_input_keep_bytes(text_input *self);
-/* The encoding that was detected so far, or NULL for UTF-8. */
-const char *text_input_encoding(const text_input *self);
+/* Before the first line. A byte-order mark still wins. */
+bool text_input_set_encoding(text_input *self, const char *encoding, GError **error);
+/* The encoding, if it had to be guessed for the lines so far; or NULL. */
+const char *text_input_guess(const text_input *self);
 
 /* The next line, valid until the next call. False at the end, or with `error` set. */
 bool text_input_next(text_input *self, text_line *line, GError **error);

@@ -7,10 +7,7 @@ csv_rows *csv_rows_new(char separator)
     csv_rows *self = g_new0(csv_rows, 1);
     csv_init(&self->parser, 0);
     csv_set_delim(&self->parser, (unsigned char)separator);
-    csv_set_blk_size(&self->parser, MAX_ROW_BYTES);
-    /* Room for the longest row, of which only the pages in use are ever touched. */
-    self->text = g_malloc(MAX_ROW_BYTES);
-    self->spans = g_new(span, MAX_ROW_BYTES);
+    csv_set_blk_size(&self->parser, 4096);
     return self;
 }
 
@@ -18,15 +15,16 @@ void csv_rows_free(csv_rows *self)
 {
     csv_free(&self->parser);
     g_free(self->text);
-    g_free(self->spans);
+    g_free(self->ends);
     g_free(self);
 }
 
 static void end_cell(void *text, size_t length, void *context)
 {
     csv_rows *self = context;
-    self->spans[self->cells++] = (span){memcpy(self->text + self->used, text, length), length};
-    self->used += length;
+    uint32_t start = self->ends[self->cells];
+    memcpy(self->text + start, text, length);
+    self->ends[++self->cells] = start + (uint32_t)length;
     if (length)
         self->width = self->cells;
 }
@@ -36,6 +34,17 @@ static void end_row(int terminator, void *context)
     (void)terminator;
     csv_rows *self = context;
     self->is_open = false;
+}
+
+/* A row has no more cells than bytes, so the callbacks need check nothing. */
+static void make_room(csv_rows *self)
+{
+    if (self->bytes < self->room)
+        return;
+    self->room = 2 * self->bytes;
+    self->text = g_realloc(self->text, self->room);
+    self->ends = g_renew(uint32_t, self->ends, self->room);
+    self->ends[0] = 0;
 }
 
 static bool parse(csv_rows *self, span text)
@@ -50,12 +59,13 @@ row_state csv_rows_feed(csv_rows *self, const text_line *line)
     csv_set_opts(&self->parser, CSV_REPALL_NL | (self->is_open ? CSV_STRICT : 0));
     if (!self->is_open) {
         self->line = line->number;
-        self->cells = self->width = self->bytes = self->used = 0;
+        self->cells = self->width = self->bytes = 0;
     }
     self->is_open = true;
     self->bytes += line->bytes.length + 1;
     if (self->bytes > MAX_ROW_BYTES)
         return ROW_TOO_LONG;
+    make_room(self);
     if (!parse(self, line->bytes) || !parse(self, span_of("\n")))
         return ROW_BAD_QUOTE;
     return self->is_open ? ROW_OPEN : self->width ? ROW_READY : ROW_BLANK;

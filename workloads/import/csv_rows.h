@@ -5,6 +5,7 @@
 #include "workloads/text_input.h"
 
 #include <csv.h>
+#include <stdint.h>
 
 enum { CSV_MAX_ROW_MIB = 1 };
 
@@ -24,9 +25,9 @@ typedef struct {
     struct csv_parser parser;
     bool is_open;
     size_t bytes;
-    char *text;  /* the cells, one after another */
-    span *spans; /* into `text` */
-    size_t used;
+    size_t room;    /* in each of the next two */
+    char *text;     /* the cells, one after another */
+    uint32_t *ends; /* where each ends in `text`, after a first 0 */
 } csv_rows;
 
 csv_rows *csv_rows_new(char separator);
@@ -39,7 +40,9 @@ row_state csv_rows_feed(csv_rows *self, const text_line *line);
 /* Without the spaces around it, unless they are inside quotes. Empty past the end of the row. */
 static inline span csv_rows_cell(const csv_rows *self, size_t column)
 {
-    return column < self->cells ? self->spans[column] : span_of("");
+    if (column >= self->cells)
+        return span_of("");
+    return (span){self->text + self->ends[column], self->ends[column + 1] - self->ends[column]};
 }
 
 #endif

@@ -27,12 +27,12 @@ static database *database_at(log_server *self, size_t number)
 
 log_server *log_server_new(redis_script *script, bool lowest_first)
 {
+    roster_sort(script->members, lowest_first ? ROSTER_BYTES : ROSTER_BYTES_REVERSED);
     size_t members = roster_size(script->members), keys = roster_size(script->keys);
-    roster_order order = lowest_first ? ROSTER_BYTES : ROSTER_BYTES_REVERSED;
     log_server *self = g_new(log_server, 1);
     *self = (log_server){.script = script,
                          .context = {.lowest_first = lowest_first,
-                                     .players = roster_sort(script->members, order),
+                                     .players = roster_redeem(script->members),
                                      .was_written = g_new0(bool, members)},
                          .keys = g_new0(key_state, keys),
                          .boards = g_ptr_array_new_with_free_func(keyed_board_free),
@@ -47,7 +47,6 @@ log_server *log_server_new(redis_script *script, bool lowest_first)
 
 void log_server_free(log_server *self)
 {
-    g_free((void *)self->context.players);
     g_free(self->context.was_written);
     g_free(self->keys);
     g_ptr_array_unref(self->boards);

@@ -1,8 +1,10 @@
 #include "workloads/import/outcome.h"
 
+#include "workloads/random.h"
+
 #include <leaderboard_structure.h>
 
-enum { PREFETCH_DISTANCE = 16 };
+enum { PREFETCH_DISTANCE = 16, SORTED_AT_ONCE = 64 };
 
 typedef struct {
     uint32_t cleared_at;
@@ -94,6 +96,25 @@ static int compare_places(const void *a, const void *b, void *context)
     return first->count < second->count ? -1 : 1;
 }
 
+/* qsort takes as much memory again, so long arrays are first split in place. */
+static void sort_places(trace_op *places, size_t count, lb_setup *setup, random_stream *random)
+{
+    while (count > SORTED_AT_ONCE) {
+        trace_op pivot = places[random_below(random, count)];
+        size_t ahead = 0;
+        for (size_t i = 0; i < count; i++) {
+            trace_op place = places[i];
+            places[i] = places[ahead];
+            places[ahead] = place;
+            ahead += compare_places(&place, &pivot, setup) < 0;
+        }
+        sort_places(places, ahead, setup, random);
+        places += ahead;
+        count -= ahead;
+    }
+    g_qsort_with_data(places, (int)count, sizeof *places, compare_places, setup);
+}
+
 static void rank_places(ledger *self)
 {
     trace_op *places = (trace_op *)self->places->data;
@@ -101,8 +122,9 @@ static void rank_places(ledger *self)
     for (size_t i = 0; i < self->places->len; i++)
         if (is_taken(self, &places[i]))
             places[taken++] = places[i];
-    g_array_sort_with_data(g_array_set_size(self->places, taken), (GCompareDataFunc)compare_places,
-                           &self->setup);
+    g_array_set_size(self->places, taken);
+    random_stream random = random_start(1, "pivots");
+    sort_places(places, taken, &self->setup, &random);
     for (size_t i = 0; i < taken; i++)
         places[i].count = 0;
 }

@@ -10,6 +10,7 @@ typedef struct {
     GArray *steps;
     redis_step step;
     bool wants_score;
+    bool member_is_empty;
     GString *word;
 } dump_reader;
 
@@ -17,7 +18,8 @@ static bool take_word(dump_reader *self)
 {
     self->wants_score = !self->wants_score;
     if (self->wants_score) {
-        self->step.member = roster_id(self->members, span_of_string(self->word));
+        self->step.member = roster_ticket(self->members, span_of_string(self->word));
+        self->member_is_empty = self->word->len == 0;
         return true;
     }
     if (!redis_parse_score(span_of_string(self->word), &self->step.score))
@@ -69,7 +71,7 @@ static bool read_line(dump_reader *self, dump_form form, span line)
     span_append(self->word, line);
     /* Blank lines at the end pass for an empty member that still waits for its score. */
     if (self->wants_score && line.length == 0)
-        return roster_name(self->members, self->step.member).length == 0;
+        return self->member_is_empty;
     return take_word(self);
 }
 
@@ -108,9 +110,9 @@ bool redis_read_dump(text_input *dump, roster *members, uint32_t key, GArray *st
     }
     if (unreadable)
         return fail_with(error, "%s", unreadable->message);
-    span last = self.wants_score ? roster_name(members, self.step.member) : span_of("");
-    if (last.length)
-        return fail_with(error, "%s ends before the score of '%s'", text_input_name(dump),
-                         excerpt(last).text);
+    if (self.wants_score && !self.member_is_empty)
+        return fail_with(
+            error, "%s ends before the score of '%s'", text_input_name(dump),
+            excerpt(roster_name(members, roster_redeem(members)[self.step.member])).text);
     return true;
 }

@@ -58,7 +58,7 @@ typedef struct {
     uint32_t line;
     uint32_t key;
     union {
-        uint32_t member;
+        uint32_t member; /* a ticket */
         uint32_t database;
         uint32_t command;
     };

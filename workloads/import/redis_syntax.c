@@ -85,7 +85,7 @@ static bool take_bound(call *self, int64_t *bound, uint16_t exclusive)
         return *end == '\0' && lb_score_from_double(score, bound) == LB_OK;
     }
     if (is_exclusive || span_take(&word, '[')) {
-        *bound = roster_id(self->script->members, word);
+        *bound = roster_ticket(self->script->members, word);
         return true;
     }
     *bound = span_is(word, "-") ? NAME_LOWEST : NAME_HIGHEST;
@@ -159,7 +159,7 @@ static bool key_and_members(call *self)
     if (!take_key(self, &self->step.key) || !remaining(self))
         return false;
     while (remaining(self)) {
-        self->step.member = roster_id(self->script->members, *self->next++);
+        self->step.member = roster_ticket(self->script->members, *self->next++);
         emit(self);
     }
     return true;
@@ -189,7 +189,7 @@ static bool key_and_scores(call *self)
     while (remaining(self)) {
         if (!redis_parse_score(*self->next++, &self->step.score))
             return false;
-        self->step.member = roster_id(self->script->members, *self->next++);
+        self->step.member = roster_ticket(self->script->members, *self->next++);
         emit(self);
     }
     return true;

@@ -2,16 +2,25 @@
 
 #include "workloads/failure.h"
 
+enum { BATCH = 128 };
+
 struct roster {
     lb_names *names;
     uint32_t *unsorted_ids; /* by id, once sorted */
     bool cut_a_name;
+
+    GArray *ticket_ids; /* uint32_t */
+    GString *waiting_text;
+    lb_name waiting[BATCH]; /* only their lengths, until they are redeemed */
+    size_t waiting_count;
 };
 
 roster *roster_new(void)
 {
     roster *self = g_new0(roster, 1);
     must_succeed(lb_names_create(NULL, 0, &self->names));
+    self->ticket_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    self->waiting_text = g_string_new(NULL);
     return self;
 }
 
@@ -19,15 +28,47 @@ void roster_free(roster *self)
 {
     lb_names_destroy(self->names);
     g_free(self->unsorted_ids);
+    g_array_unref(self->ticket_ids);
+    g_string_free(self->waiting_text, TRUE);
     g_free(self);
+}
+
+static size_t kept_length(roster *self, span name)
+{
+    self->cut_a_name |= name.length > LB_LONGEST_NAME;
+    return MIN(name.length, LB_LONGEST_NAME);
 }
 
 uint32_t roster_id(roster *self, span name)
 {
     uint64_t player;
-    self->cut_a_name |= name.length > LB_LONGEST_NAME;
-    must_succeed(lb_names_add(self->names, name.text, MIN(name.length, LB_LONGEST_NAME), &player));
+    must_succeed(lb_names_add(self->names, name.text, kept_length(self, name), &player));
     return (uint32_t)(player - 1);
+}
+
+uint32_t roster_ticket(roster *self, span name)
+{
+    if (self->waiting_count == BATCH)
+        roster_redeem(self);
+    name.length = self->waiting[self->waiting_count].length = kept_length(self, name);
+    span_append(self->waiting_text, name);
+    return (uint32_t)(self->ticket_ids->len + self->waiting_count++);
+}
+
+const uint32_t *roster_redeem(roster *self)
+{
+    const char *text = self->waiting_text->str;
+    for (size_t i = 0; i < self->waiting_count; text += self->waiting[i++].length)
+        self->waiting[i].bytes = text;
+    uint64_t players[BATCH];
+    uint32_t ids[BATCH];
+    must_succeed(lb_names_add_many(self->names, self->waiting, self->waiting_count, players));
+    for (size_t i = 0; i < self->waiting_count; i++)
+        ids[i] = (uint32_t)(players[i] - 1);
+    g_array_append_vals(self->ticket_ids, ids, (guint)self->waiting_count);
+    g_string_truncate(self->waiting_text, 0);
+    self->waiting_count = 0;
+    return (const uint32_t *)self->ticket_ids->data;
 }
 
 bool roster_check(const roster *self, const char *file, size_t line, GError **error)
@@ -89,8 +130,9 @@ static uint64_t prefix_of(span name, size_t shared, roster_order order)
     return GUINT64_FROM_BE(prefix);
 }
 
-uint32_t *roster_sort(roster *self, roster_order order)
+void roster_sort(roster *self, roster_order order)
 {
+    roster_redeem(self);
     size_t count = roster_size(self), shared = shared_prefix_length(self);
     g_autofree sorted_name *sorted = g_new(sorted_name, count + 1);
     for (uint32_t id = 0; id < count; id++) {
@@ -100,11 +142,13 @@ uint32_t *roster_sort(roster *self, roster_order order)
     }
     qsort(sorted, count, sizeof *sorted, compare_names);
 
-    uint32_t *new_ids = g_new(uint32_t, count);
+    g_autofree uint32_t *new_ids = g_new(uint32_t, count);
     self->unsorted_ids = g_new(uint32_t, count);
     for (uint32_t id = 0; id < count; id++) {
         self->unsorted_ids[id] = sorted[order == ROSTER_BYTES_REVERSED ? count - 1 - id : id].id;
         new_ids[self->unsorted_ids[id]] = id;
     }
-    return new_ids;
+    uint32_t *ids = (uint32_t *)self->ticket_ids->data;
+    for (size_t ticket = 0; ticket < self->ticket_ids->len; ticket++)
+        ids[ticket] = new_ids[ids[ticket]];
 }

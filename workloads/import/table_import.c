@@ -9,6 +9,7 @@
 
 /* Tables that people type by hand are no larger, and only those have such slips. */
 enum { MOST_PLAYERS_TO_PROOFREAD = 20000 };
+enum { ROWS_PER_CHECK = 4096 };
 
 typedef struct {
     const char *file;
@@ -16,6 +17,7 @@ typedef struct {
     imported *into;
     table_layout layout;
     score_column *scores;
+    size_t identified; /* the rows that have their player */
     skipped empty;
     skipped bad;
 } table_reader;
@@ -45,12 +47,38 @@ static G_GNUC_PRINTF(4, 5) bool bad_row(table_reader *self, size_t line, GError 
 }
 
 /* An accent may be stored as a character of its own, and still spells the same name. */
-static uint32_t player_id(roster *players, span name)
+static void enter_player(roster *players, span name)
 {
-    if (span_is_ascii(name))
-        return roster_id(players, name);
-    g_autofree char *composed = g_utf8_normalize(name.text, (gssize)name.length, G_NORMALIZE_NFC);
-    return roster_id(players, span_of(composed));
+    g_autofree char *composed =
+        span_is_ascii(name) ? NULL
+                            : g_utf8_normalize(name.text, (gssize)name.length, G_NORMALIZE_NFC);
+    roster_ticket(players, composed ? span_of(composed) : name);
+}
+
+/* A row's ticket is its index. */
+static void identify_players(table_reader *self)
+{
+    const uint32_t *ids = roster_redeem(self->into->players);
+    for (; self->identified < self->into->events->ops->len; self->identified++)
+        op_at(self, self->identified)->player = ids[self->identified];
+}
+
+/* Until a player comes again, each row's player is its index too. */
+static bool check_new_rows(table_reader *self, GError **error)
+{
+    size_t row = self->identified;
+    identify_players(self);
+    for (; row < self->identified && !self->options->has_mode; row++) {
+        size_t player = op_at(self, row)->player;
+        if (player != row)
+            return fail_with(error,
+                             "%s:%zu: '%s' is also on line %zu; say which score counts with "
+                             "--mode set (the last), best or add (their sum)",
+                             self->file, score_column_line(self->scores, row),
+                             player_name(self, player).text,
+                             score_column_line(self->scores, player));
+    }
+    return true;
 }
 
 static bool take_row(table_reader *self, const csv_rows *row, GError **error)
@@ -80,20 +108,14 @@ static bool take_row(table_reader *self, const csv_rows *row, GError **error)
         return false;
 
     GArray *ops = self->into->events->ops;
-    write.player = player_id(self->into->players, name);
+    enter_player(self->into->players, name);
     if (!roster_check(self->into->players, self->file, row->line, error))
         return false;
-    if (!self->options->has_mode && write.player < ops->len)
-        return fail_with(error,
-                         "%s:%zu: '%s' is also on line %zu; say which score counts with "
-                         "--mode set (the last), best or add (their sum)",
-                         self->file, row->line, excerpt(name).text,
-                         score_column_line(self->scores, write.player));
     if (ops->len == IMPORT_MAX_OPERATIONS)
         return fail_with(error, "%s:%zu: more than the limit of %d rows", self->file, row->line,
                          IMPORT_MAX_OPERATIONS);
     trace_append(ops, write);
-    return true;
+    return ops->len % ROWS_PER_CHECK || check_new_rows(self, error);
 }
 
 static bool read_rows(table_reader *self, text_input *input, GError **error)
@@ -117,13 +139,15 @@ static bool read_rows(table_reader *self, text_input *input, GError **error)
     if (state >= ROW_OPEN)
         return fail_with(error, "%s:%zu: a quote in this row is never closed", self->file,
                          rows->line);
+    if (self->into->events->ops->len + self->empty.count + self->bad.count == 0)
+        return fail_with(error, "%s has no usable row: nothing follows the header", self->file);
     if (self->into->events->ops->len == 0)
         return fail_with(error,
                          "%s has no usable row: %zu have an empty score in column %s, and "
                          "%zu are bad",
                          self->file, self->empty.count, self->layout.score.title.text,
                          self->bad.count);
-    return true;
+    return check_new_rows(self, error);
 }
 
 /* A spreadsheet's last row may add up the others, and would then win. */
@@ -174,12 +198,12 @@ static void note_lookalike_names(const table_reader *self)
     for (size_t player = 0; player < roster_size(players); player++) {
         span name = roster_name(players, player);
         g_autofree char *plain = g_utf8_normalize(name.text, (gssize)name.length, G_NORMALIZE_NFKC);
-        char *folded = g_strstrip(g_utf8_casefold(plain, -1));
+        char *folded = g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), ".", ' '));
         size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(seen, folded));
         g_hash_table_insert(seen, folded, GSIZE_TO_POINTER(player + 1));
         if (earlier) {
             imported_note(self->into,
-                          "'%s' and '%s' are two players: letter case and spacing "
+                          "'%s' and '%s' are two players: letter case, periods and spacing "
                           "count in names.",
                           player_name(self, earlier - 1).text, excerpt(name).text);
             return;
@@ -187,14 +211,18 @@ static void note_lookalike_names(const table_reader *self)
     }
 }
 
-static void describe(const table_reader *self, const char *encoding)
+static void describe(const table_reader *self, const char *guessed_encoding)
 {
     imported *into = self->into;
     size_t rows = into->events->ops->len;
     into->source = g_strdup_printf(
-        "a table of %zu row%s%s%s, with players in column %s and scores in column %s", rows,
-        plural(rows), encoding ? " in " : "", encoding ? encoding : "",
-        self->layout.player.title.text, self->layout.score.title.text);
+        "a table of %zu row%s, with players in column %s and scores in column %s", rows,
+        plural(rows), self->layout.player.title.text, self->layout.score.title.text);
+    if (guessed_encoding)
+        imported_note(
+            into,
+            "The file is not UTF-8, and was read as %s. If names look wrong, pass --encoding.",
+            guessed_encoding);
     imported_note_skipped(into, self->empty, "row", "with an empty score");
     imported_note_skipped(into, self->bad, "bad row", "because of --skip-bad");
     if (roster_size(into->players) <= MOST_PLAYERS_TO_PROOFREAD)
@@ -216,10 +244,10 @@ bool import_table(imported *into, text_input *input, const GArray *head,
         return false;
 
     if (into->events->rules.ties == LB_TIES_PLAYER) {
-        g_autofree uint32_t *new_ids = roster_sort(into->players, ROSTER_NUMBERS_THEN_BYTES);
-        for (size_t i = 0; i < into->events->ops->len; i++)
-            op_at(&self, i)->player = new_ids[op_at(&self, i)->player];
+        roster_sort(into->players, ROSTER_NUMBERS_THEN_BYTES);
+        self.identified = 0;
+        identify_players(&self);
     }
-    describe(&self, text_input_encoding(input));
+    describe(&self, text_input_guess(input));
     return true;
 }

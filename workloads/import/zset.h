@@ -7,11 +7,12 @@
 /* What all the sets of a log share. */
 typedef struct {
     bool lowest_first;
-    const uint32_t *players; /* each member's id, in the order in which the board breaks ties */
-    bool *was_written;       /* by player, to any set */
-    redis_step limit;        /* the last STEP_LIMIT */
-    GArray *ops;             /* trace_op: where the operations go */
-    bool is_full;            /* `ops` has reached the limit, and some were dropped */
+    const uint32_t
+        *players; /* by a member's ticket: its id, in the order in which the board breaks ties */
+    bool *was_written; /* by player, to any set */
+    redis_step limit;  /* the last STEP_LIMIT */
+    GArray *ops;       /* trace_op: where the operations go */
+    bool is_full;      /* `ops` has reached the limit, and some were dropped */
 } set_context;
 
 typedef struct {

@@ -1,0 +1,121 @@
+/* replay when it times. */
+#include "harness/contestants/redis/server.h"
+#include "harness/results/results.h"
+#include "tests/import/replaying.h"
+#include "workloads/import/timed_trace.h"
+
+enum { PLAYERS = 100, ROWS = 2000 };
+
+/* Each player's first score is its best, and is shared with one other player. */
+static char *falling_scores(void)
+{
+    GString *table = g_string_new("player,score\n");
+    for (int row = 0; row < ROWS; row++)
+        g_string_append_printf(table, "p%d,%d\n", row % PLAYERS, -row / 2);
+    return g_string_free(table, FALSE);
+}
+
+static char *busy_log(const char *last_command)
+{
+    g_autoptr(GString) commands = g_string_new(NULL);
+    for (int i = 0; i < ROWS / 2; i++)
+        g_string_append_printf(commands, "ZINCRBY lb 0.1 p%d; ZREVRANK lb p%d; ", i % PLAYERS,
+                               i % PLAYERS);
+    return monitor_log(g_string_append(commands, last_command)->str);
+}
+
+static void a_table_is_described_timed_and_judged(void **state)
+{
+    (void)state;
+    g_autofree char *table = falling_scores(), *folder = g_shell_quote(scratch_path("out"));
+    g_autofree char *options = g_strconcat("--mode best --out ", folder, NULL);
+    g_auto(outcome) result = replay(table, options);
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "Players: 100.");
+    assert_contains(result.out, "100% keep-best");
+    assert_contains(result.out, "100% of the players share a score");
+    assert_contains(result.out, "Rejected writes: 1900 of 2000 (95%)");
+    assert_contains(result.out, "Added reads: 50%");
+    assert_contains(result.out, "\nRecommendation: ");
+
+    g_autoptr(results) run = results_load(scratch_path("out/results.json"), NULL);
+    assert_non_null(run);
+    assert_int_equal(run->cells->len, 7);
+    for (size_t i = 0; i < run->cells->len; i++)
+        assert_true(cell_has(run->cells->pdata[i], METRIC_TIME));
+}
+
+static void a_small_or_partial_trace_gets_no_recommendation(void **state)
+{
+    (void)state;
+    g_auto(outcome) small = replay("player,score\nann,1\n", "--structure btree");
+    assert_int_equal(small.status, 0);
+    assert_contains(small.out, "No recommendation: 1 operation makes a trace too small");
+
+    g_autofree char *log = busy_log("ZREVRANGE lb 5000 5009");
+    g_auto(outcome) partial = replay(log, "--structure btree");
+    assert_int_equal(partial.status, 0);
+    assert_contains(partial.out, "No recommendation: the log shows that the board held more");
+}
+
+static void a_log_runs_on_redis_too(void **state)
+{
+    (void)state;
+    g_autofree char *program = redis_server_program(),
+                    *log = busy_log("ZADD lb inf a -inf b; ZCOUNT lb (0.2 +inf; ZPOPMAX lb 3");
+    if (!program)
+        skip();
+    g_auto(outcome) result = replay(log, "--structure btree,redis");
+    assert_int_equal(result.status, 0);
+    assert_null(strstr(result.out, "Added reads"));
+    assert_contains(result.out, "Leaving Redis would gain");
+    assert_contains(result.out, "would lose persistence");
+}
+
+static void the_end_of_a_long_trace_is_timed_from_its_standings(void **state)
+{
+    (void)state;
+    g_autofree char *table = falling_scores();
+    g_autoptr(text_input) input = text_input_from_memory("table", table, strlen(table));
+    g_autoptr(imported) source = import_trace(input, &(import_options){.has_mode = true}, NULL);
+    g_autoptr(trace_outcome) whole = trace_outcome_new(source, ROWS);
+    g_autoptr(trace) timed = timed_trace(source, whole, (timing_plan){75, 400});
+
+    assert_int_equal(timed->fill->len, PLAYERS);
+    for (int rank = 0; rank < PLAYERS; rank++) {
+        trace_op entry = g_array_index(timed->fill, trace_op, rank);
+        assert_int_equal(entry.player, rank);
+        assert_int_equal(entry.value, -(ROWS - 2 * PLAYERS + rank) / 2);
+    }
+    size_t kinds[OP_KINDS] = {0};
+    for (size_t i = 0; i < timed->ops->len; i++)
+        kinds[g_array_index(timed->ops, trace_op, i).kind]++;
+    assert_int_equal(kinds[OP_SET], 100);
+    assert_int_equal(kinds[OP_RANK] + kinds[OP_RANGE], 300);
+    assert_in_range(kinds[OP_RANGE], 15, 60);
+}
+
+static void bad_options_are_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"--mode max", "--mode"},
+                                           {"--reads 100", "--reads"},
+                                           {"--decimals x", "--decimals"},
+                                           {"--operations 0", "--operations"},
+                                           {"--structure oak", "unknown structure"},
+                                           {"--standings --structure btree", "times nothing"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_refused(replay("player,score\nann,1\n", cases[i][0]), cases[i][1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_table_is_described_timed_and_judged),
+        cmocka_unit_test(a_small_or_partial_trace_gets_no_recommendation),
+        cmocka_unit_test(a_log_runs_on_redis_too),
+        cmocka_unit_test(the_end_of_a_long_trace_is_timed_from_its_standings),
+        cmocka_unit_test(bad_options_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
