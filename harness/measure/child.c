@@ -36,8 +36,11 @@ static void note_interrupt(int signal_number)
 void catch_interrupts(void)
 {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    struct sigaction hang_up;
+    sigaction(SIGHUP, NULL, &hang_up);
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        sigaction(stop_signals[i], &action, NULL);
+        if (stop_signals[i] != SIGHUP || hang_up.sa_handler != SIG_IGN) /* under nohup, go on */
+            sigaction(stop_signals[i], &action, NULL);
 }
 
 bool interrupted(void)

@@ -6,6 +6,7 @@
 #include "harness/measure/memory.h"
 #include "harness/measure/worker.h"
 #include "workloads/failure.h"
+#include "workloads/generator.h"
 
 #include <unistd.h>
 
@@ -77,7 +78,9 @@ static tally count_step(worker *boards, step what)
 {
     performance work = performance_begin(boards, what);
     for (size_t from = what.begin, to; from < what.end; from = to) {
-        to = step_window_end(&what, from);
+        to = what.workload->window ? step_window_end(&what, from)
+                                   : MIN(from + BATCH_CALLS, what.end);
+        child_heartbeat();
         CALLGRIND_TOGGLE_COLLECT;
         driver_run(work.doing, from - what.begin, to - what.begin, false);
         CALLGRIND_TOGGLE_COLLECT;

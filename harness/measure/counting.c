@@ -34,9 +34,13 @@ static const session_row *row_at(const counted_fill *fill, guint index)
     return &g_array_index(fill->rows, session_row, index);
 }
 
+/* A trace that starts empty means something only whole, which O(N) operations soon rule out. */
 static bool row_lists(const session_row *row, const contestant *who)
 {
-    return g_ptr_array_find((GPtrArray *)row->contestants, who, NULL);
+    const trace *workload = row->workload;
+    bool is_endless = !workload->fill->len && who->linear_ops & trace_kinds(workload) &&
+                      (double)workload->ops->len * (double)workload->players > 100.0 * LINEAR_WORK;
+    return !is_endless && g_ptr_array_find((GPtrArray *)row->contestants, who, NULL);
 }
 
 static bool row_is_run(const session_row *row, const contestant *who)
@@ -45,11 +49,12 @@ static bool row_is_run(const session_row *row, const contestant *who)
     return row_lists(row, who) && check_support(trial, who, trace_kinds(row->workload));
 }
 
-/* Fixed by the sizes alone. A trace that starts empty has no steady state, and is counted whole,
- * unless that would take for ever. */
+/* Fixed by the sizes alone. */
 static step counted_step(const trace *workload, const contestant *who)
 {
     size_t length = workload->ops->len;
+    if (!workload->fill->len)
+        return (step){workload, .end = length};
     size_t warm_up = COUNTED_WARM_UP;
     size_t counted = COUNTED_OPERATIONS;
     if (who->linear_ops & trace_kinds(workload)) {
@@ -57,9 +62,6 @@ static step counted_step(const trace *workload, const contestant *who)
         counted = CLAMP(LINEAR_WORK / MAX(workload->players, 1), LEAST_LINEAR_OPERATIONS, counted);
         counted = (counted + period - 1) / period * period;
         warm_up = period;
-    } else if (!workload->fill->len) {
-        warm_up = 0;
-        counted = length;
     }
     warm_up = MIN(warm_up, length / 2);
     return (step){workload, warm_up, MIN(warm_up + counted, length), false};

@@ -169,7 +169,7 @@ static void run_rows(const wave *self)
             first.seconds += self->rows[i].seconds;
     }
     if (!first.timed)
-        announce(self, &first, "latency of");
+        announce(self, &first, "timing single calls, from");
     else
         announce(self, self->rows, "timing");
     fill_boards(all);

@@ -134,6 +134,15 @@ static bool check_size(size_t players, size_t boards, GError **error)
     return memory_check(memory_needed(players * boards, boards), what, error);
 }
 
+static void add_rows(const plan *whole, const block *self, plan_session *session, plan_row row)
+{
+    plan_session_add(session, row);
+    if (row.way == WAY_TIMED && !self->typed->no_latency && !whole->quick) {
+        row.way = WAY_LATENCY;
+        plan_session_add(session, row);
+    }
+}
+
 static bool add_generated(plan *whole, const block *self, const generator *kind, bool counted,
                           GError **error)
 {
@@ -152,10 +161,7 @@ static bool add_generated(plan *whole, const block *self, const generator *kind,
         people.seed = whole->seed;
         if (!check_size(people.players, people.boards, error))
             return false;
-        plan_session *session = plan_session_for(whole, &people, counted, kind);
-        plan_session_add(session, row);
-        if (!counted && !typed->no_latency && !whole->quick)
-            plan_session_add(session, (plan_row){kind, row.top, WAY_LATENCY, row.contestants});
+        add_rows(whole, self, plan_session_for(whole, &people, counted, kind), row);
     }
     return sizes != NULL;
 }
@@ -183,6 +189,16 @@ static scenario *load_scenario(const block *self, const char *name, size_t playe
     return NULL;
 }
 
+/* Counting knows nothing of a contestant that keeps only the top, so that one is left out. */
+static GPtrArray *contestants_for(const block *self, const scenario *game, bool counted)
+{
+    GPtrArray *chosen = g_ptr_array_copy(counted ? self->counted : self->timed, NULL, NULL);
+    for (guint i = chosen->len; counted && scenario_top_only(game) && i-- > 0;)
+        if (((contestant *)chosen->pdata[i])->top_n)
+            g_ptr_array_remove_index(chosen, i);
+    return chosen;
+}
+
 static bool add_scenario(plan *whole, const block *self, const char *name, bool counted,
                          GError **error)
 {
@@ -190,18 +206,15 @@ static bool add_scenario(plan *whole, const block *self, const char *name, bool 
     g_autoptr(GArray) sizes = players ? parse_sizes(players, error) : NULL;
     if (players && !sizes)
         return false;
-    plan_row row = {.way = counted ? WAY_COUNTED : WAY_TIMED,
-                    .contestants = counted ? self->counted : self->timed};
-    for (guint i = 0; row.contestants->len && i < (sizes ? sizes->len : 1); i++) {
-        scenario *game =
+    for (guint i = 0; i < (sizes ? sizes->len : 1); i++) {
+        g_autoptr(scenario) game =
             load_scenario(self, name, sizes ? g_array_index(sizes, size_t, i) : 0, error);
         if (!game)
             return false;
-        plan_session *session = plan_session_of_scenario(whole, game, counted);
-        plan_session_add(session, row);
-        if (!counted && !self->typed->no_latency && !whole->quick)
-            plan_session_add(session,
-                             (plan_row){.way = WAY_LATENCY, .contestants = row.contestants});
+        g_autoptr(GPtrArray) chosen = contestants_for(self, game, counted);
+        if (chosen->len)
+            add_rows(whole, self, plan_session_of_scenario(whole, g_steal_pointer(&game), counted),
+                     (plan_row){.way = counted ? WAY_COUNTED : WAY_TIMED, .contestants = chosen});
     }
     return true;
 }
