@@ -229,17 +229,18 @@ static void score_small_boards(scorecard *card)
           "btree, memory returned once 99%% of players have left");
 }
 
+/* `sharing` is a mode of the default structure, or a structure that shares itself. */
 static const cell *shared_cell(const survey *cells, const char *sharing, const char *workload,
                                unsigned threads)
 {
     for (guint i = 0; i < cells->shared->len; i++) {
         const cell *each = cells->shared->pdata[i];
-        bool is_that_mode = g_str_equal(each->structure, DEFAULT_STRUCTURE)
-                                ? g_str_equal(each->sharing, sharing)
-                                : g_str_equal(each->structure, sharing);
+        if (each->threads != threads || each->players != SHARED_PLAYERS ||
+            !g_str_equal(each->workload, workload))
+            continue;
+        bool is_ours = g_str_equal(each->structure, DEFAULT_STRUCTURE);
         g_autofree char *variant = survey_variant(cells, each);
-        if (is_that_mode && g_str_equal(each->workload, workload) && each->threads == threads &&
-            each->players == SHARED_PLAYERS && !*variant)
+        if (g_str_equal(is_ours ? each->sharing : each->structure, sharing) && !*variant)
             return each;
     }
     return NULL;

@@ -25,7 +25,7 @@ static bool write_report(const char *path, const char *folder, const char *copy,
         return fail_with(error, "--copy needs --out, for the plots");
     g_autofree char *plots = copy ? plots_seen_from(copy, folder, error) : NULL;
     g_autoptr(results) run = copy && !plots ? NULL : results_load(path, error);
-    if (!run || (folder && !report_write(run, folder, error)))
+    if (!run || !report_check_size(run, error) || (folder && !report_write(run, folder, error)))
         return false;
     if (copy) {
         g_autofree char *markdown = report_markdown(run, gnuplot_is_installed() ? plots : NULL);

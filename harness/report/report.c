@@ -13,6 +13,22 @@
 /* More contests than this, and the terminal shows one size of each task. */
 enum { MOST_TERMINAL_ROWS = 24 };
 
+bool report_check_size(const results *run, GError **error)
+{
+    g_autoptr(survey) cells = survey_new(run);
+    g_autoptr(GPtrArray) contests = survey_contests(cells);
+    size_t rows = contests->len + cells->shared->len;
+    if (rows * cells->structures->len > REPORT_MOST_GRID_ENTRIES)
+        return fail_with(
+            error, "%u structures in %zu rows are too many for a report; the limit is %d entries",
+            cells->structures->len, rows, REPORT_MOST_GRID_ENTRIES);
+    if (cells->shared->len > REPORT_MOST_SHARED_CELLS)
+        return fail_with(error,
+                         "%u cells of shared boards are too many for a report; the limit is %d",
+                         cells->shared->len, REPORT_MOST_SHARED_CELLS);
+    return true;
+}
+
 static void summarise_contests(page *self)
 {
     g_autoptr(GPtrArray) all = survey_contests(self->cells);

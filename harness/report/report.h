@@ -4,6 +4,12 @@
 
 #include "harness/results/results.h"
 
+/* Far above what the longest run has. */
+enum { REPORT_MOST_GRID_ENTRIES = 500000, REPORT_MOST_SHARED_CELLS = 10000 };
+
+/* Refuses results from a file whose tables would pass those limits. */
+bool report_check_size(const results *run, GError **error);
+
 /* The complexity table, the ratio grid and whatever else the cells allow. Free it. */
 char *report_summary(const results *run);
 

@@ -357,6 +357,17 @@ static void bad_requests_are_refused_and_write_nothing(void **state)
         "--copy");
 }
 
+static void an_enormous_grid_is_refused(void **state)
+{
+    (void)state;
+    g_autoptr(results) run = empty_run();
+    for (size_t i = 1; i <= 1000; i++) {
+        g_autofree char *name = g_strdup_printf("plugin-%zu", i);
+        add_cell(run, name, "set", i, 10);
+    }
+    assert_refused(run_rankbench("report", saved(run, "enormous.json")), "too many for a report");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +381,7 @@ int main(void)
         cmocka_unit_test(the_committed_report_is_that_of_the_committed_results),
         cmocka_unit_test(names_stay_text_in_markdown_and_html),
         cmocka_unit_test(names_stay_text_in_gnuplot),
+        cmocka_unit_test(an_enormous_grid_is_refused),
         cmocka_unit_test(plot_draws_what_is_asked_for),
         cmocka_unit_test(bad_requests_are_refused_and_write_nothing),
     };
