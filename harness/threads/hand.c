@@ -56,8 +56,6 @@ void hand_call_once(hand *self)
 /* The runs between looks at `stop` grow slowly, so that slow calls overshoot it by little. */
 void hand_call_until(hand *self, const atomic_bool *stop)
 {
-    size_t runs = 0;
-    do
-        make_calls(self, MIN(1 + runs++ / 16, LONGEST_RUN));
-    while (!atomic_load_explicit(stop, memory_order_relaxed));
+    for (size_t runs = 0; !runs || !atomic_load_explicit(stop, memory_order_relaxed); runs++)
+        make_calls(self, MIN(1 + runs / 16, LONGEST_RUN));
 }
