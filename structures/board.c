@@ -20,17 +20,29 @@ size_t lb_size(lb_board *board)
     return board ? board->structure->count(board->self) : 0;
 }
 
+static lb_status route_submit(lb_board *board, uint64_t player, int64_t value, lb_mode mode,
+                              lb_change *change)
+{
+    if (board->setup.capacity)
+        return lb_submit_capped(board, player, value, mode, change);
+    return board->structure->submit(board->self, player, value, mode, change);
+}
+
+/* Apart, so that lb_submit() needs no stack frame and ends in a jump. */
+static __attribute__((noinline)) lb_status submit_unobserved(lb_board *board, uint64_t player,
+                                                             int64_t value, lb_mode mode)
+{
+    lb_change unwanted;
+    return route_submit(board, player, value, mode, &unwanted);
+}
+
 lb_status lb_submit(lb_board *board, uint64_t player, int64_t value, lb_mode mode,
                     lb_change *change)
 {
     if (!board || !is_mode(mode))
         return LB_INVALID;
-    lb_change unwanted;
-    if (!change)
-        change = &unwanted;
-    if (board->setup.capacity)
-        return lb_submit_capped(board, player, value, mode, change);
-    return board->structure->submit(board->self, player, value, mode, change);
+    return change ? route_submit(board, player, value, mode, change)
+                  : submit_unobserved(board, player, value, mode);
 }
 
 lb_status lb_remove(lb_board *board, uint64_t player)

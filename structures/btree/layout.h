@@ -25,7 +25,11 @@
 #include <stdatomic.h>
 
 /* The hot paths are written as small functions, and must compile to one. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LB_INLINE static inline /* instrumenting every copy takes the compiler a minute */
+#else
 #define LB_INLINE static inline __attribute__((always_inline))
+#endif
 #define LB_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum {

@@ -127,6 +127,8 @@ static int room_for_dissolved(int entries)
 
 void lb_btree_dissolve(btree *tree, place sparse)
 {
+    if (!sparse)
+        return;
     int entries = (int)entries_at(tree, sparse);
     int left_room = room_for_dissolved(neighbour_entries(tree, sparse, LEFT));
     int right_room = room_for_dissolved(neighbour_entries(tree, sparse, RIGHT));

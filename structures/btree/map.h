@@ -142,7 +142,8 @@ LB_INLINE bool map_is_sparse(const btree *tree, const segment *within)
            tree->players < (size_t)(tree->map.segment_count - 1) * SEGMENT_LEAST;
 }
 
-LB_INLINE void map_insert(probe search, uint32_t address)
+/* A free word for a newcomer, which the caller must write. */
+LB_INLINE uint32_t *map_claim(probe search)
 {
     bucket *current = search.home;
     unsigned empty;
@@ -150,8 +151,8 @@ LB_INLINE void map_insert(probe search, uint32_t address)
         current->overflowed++;
         current = next_bucket(search.segment, current);
     }
-    map_write(search, &current->words[lowest_bit(empty)], address);
     search.segment->players++;
+    return &current->words[lowest_bit(empty)];
 }
 
 LB_INLINE void map_erase(probe search, const found_entry *found)

@@ -36,15 +36,18 @@ static __attribute__((noinline)) lb_status rank_by_search(const btree *tree, uin
 }
 
 /* The fewer instructions a call has, the more calls the processor overlaps while it waits for
- * memory. So the usual case is a straight line that saves no registers. */
+ * memory. So the usual case is a straight line that saves no registers, and waits last. */
 static lb_status btree_rank(void *self, uint64_t player, size_t *rank)
 {
     const btree *tree = self;
     found_entry guess;
-    if (LB_RARELY(!tree->players) || !map_guess(tree, probe_for(tree, player), &guess) ||
-        !holds(&guess, player))
+    if (LB_RARELY(!tree->players) || !prefetch_guess(tree, probe_for(tree, player), &guess))
         return rank_by_search(tree, player, rank);
-    *rank = rank_of(&guess);
+    size_t guessed = rank_of(&guess);
+    __asm__ volatile("" : "+r"(guessed)); /* or the compiler moves the sum below the test */
+    if (!holds(&guess, player))
+        return rank_by_search(tree, player, rank);
+    *rank = guessed;
     return LB_OK;
 }
 
@@ -122,12 +125,17 @@ static lb_status btree_around(void *self, uint64_t player, size_t above, size_t 
         return LB_NOT_FOUND;
     prefetch_leaf(found.leaf);
     size_t count = lb_window(rank_of(&found), above, below, first_rank);
-    unsigned position = (uint8_t)found.leaf->positions[found.slot];
-    if (position < above)
-        return btree_range(self, *first_rank, count, out, written);
     *written = count = lb_clip(tree->players, *first_rank, count);
-    copy_entries(tree, (leaf_spot){found.leaf, found.place}, position - (unsigned)above, count,
-                 out);
+    leaf_spot spot = {found.leaf, found.place};
+    size_t position = (uint8_t)found.leaf->positions[found.slot];
+    if (LB_RARELY(position < above) && index_at(spot.place)) {
+        spot.leaf = child_at(--spot.place);
+        prefetch_leaf(spot.leaf);
+        position += entries_at(tree, spot.place);
+    }
+    if (LB_RARELY(position < above))
+        return btree_range(self, *first_rank, count, out, written);
+    copy_entries(tree, spot, (unsigned)(position - above), count, out);
     return LB_OK;
 }
 

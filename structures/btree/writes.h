@@ -49,68 +49,52 @@ LB_INLINE void step_ancestors(place at, int step)
 }
 
 /* Returns the entry's address. */
-LB_INLINE uint32_t put_in(const btree *tree, leaf_spot target, bound entry, bound arrival)
+LB_INLINE uint32_t put_in(btree *tree, leaf_spot target, bound entry)
 {
     leaf *node = target.leaf;
+    uint32_t first_address = address_of(leaf_number_at(tree, target.place), 0);
+    touch_head(tree, entry.key);
+    step_ancestors(target.place, 1);
     size_t slot = lowest_bit(free_slots(node));
-    int position = (int)position_for(tree, node, arrival);
+    int position = (int)position_for(tree, node, arrival_of(tree, entry.key, entry.player));
     step_positions_after(node, position - 1, 1);
     fill_slot(node, slot, entry, position);
-    return address_of(leaf_number_at(tree, target.place), slot);
+    return first_address + (uint32_t)slot;
 }
 
 /* Returns whether the leaf is now sparse. */
-LB_INLINE bool take_out(const found_entry *found)
+LB_INLINE bool take_out(leaf *node, size_t slot)
 {
-    leaf *node = found->leaf;
     bool is_sparse = entries_in(node) <= LEAF_SPARSE;
-    step_positions_after(node, node->positions[found->slot], -1);
-    fill_slot(node, found->slot, GREATEST_BOUND, FREE_SLOT);
-    return is_sparse && found->place;
+    step_positions_after(node, node->positions[slot], -1);
+    fill_slot(node, slot, GREATEST_BOUND, FREE_SLOT);
+    return is_sparse;
 }
 
-LB_INLINE bool is_full(const leaf *node)
+/* Ends the move of an entry that is now both at `old` and at `address`. */
+LB_INLINE void finish_move(btree *tree, probe search, const found_entry *old, uint32_t address)
 {
-    return lowest_bit(free_slots(node)) >= LEAF_SLOTS;
+    touch_head(tree, old->leaf->keys[old->slot]);
+    map_write(search, old->word, address);
+    if (LB_RARELY(take_out(old->leaf, old->slot)))
+        lb_btree_dissolve(tree, old->place);
 }
 
-/* A write that must first change the tree's shape does that, and then starts again. */
-typedef enum { WRITTEN, TARGET_IS_FULL, MAP_IS_FULL } attempt;
-
-LB_INLINE attempt try_insert(btree *tree, probe search, leaf_spot target, bound entry)
+/* Asks the parent, so as not to wait for the leaf. */
+LB_INLINE bool is_full(const btree *tree, leaf_spot target)
 {
-    if (LB_RARELY(map_is_full(tree, search.segment)))
-        return MAP_IS_FULL;
-    if (LB_RARELY(is_full(target.leaf)))
-        return TARGET_IS_FULL;
-    step_ancestors(target.place, 1);
-    map_insert(search, put_in(tree, target, entry, arrival_of(tree, entry.key, entry.player)));
-    tree->players++;
-    return WRITTEN;
-}
-
-LB_INLINE attempt try_move(btree *tree, probe search, const found_entry *found, leaf_spot target,
-                           bound entry)
-{
-    if (LB_RARELY(is_full(target.leaf)) && target.leaf != found->leaf)
-        return TARGET_IS_FULL;
-    step_ancestors(target.place, 1);
-    step_ancestors(found->place, -1);
-    bool is_sparse = take_out(found);
-    map_write(search, found->word,
-              put_in(tree, target, entry, arrival_of(tree, entry.key, entry.player)));
-    if (LB_RARELY(is_sparse))
-        lb_btree_dissolve(tree, found->place);
-    return WRITTEN;
+    return LB_RARELY(entries_at(tree, target.place) == LEAF_SLOTS);
 }
 
 /* An entry that lands between two others of its own leaf changes no count and no map word. */
-LB_INLINE bool try_move_within(const btree *tree, const found_entry *found, bound entry)
+LB_INLINE bool try_move_within(btree *tree, const found_entry *found, bound entry)
 {
     leaf *node = found->leaf;
     int ahead = (int)position_for(tree, node, arrival_of(tree, entry.key, entry.player));
     if (ahead == 0 || ahead == (int)entries_in(node))
         return false;
+    touch_head(tree, entry.key);
+    touch_head(tree, node->keys[found->slot]);
     int old = (uint8_t)node->positions[found->slot];
     int position = ahead - (ahead > old);
     step_positions_after(node, old, -1);
@@ -141,20 +125,48 @@ LB_INLINE lb_status submit_at(btree *tree, probe search, leaf_spot target, uint6
         return status;
 
     bound entry = {lb_sort_key(setup, score), player};
-    touch_head(tree, entry.key);
-    if (is_present)
-        touch_head(tree, found.leaf->keys[found.slot]);
     if (mode == LB_ADD && is_present && try_move_within(tree, &found, entry))
         return LB_OK;
     if (!target.leaf)
         target = approach(tree, arrival_of(tree, entry.key, player));
-    attempt outcome = is_present ? try_move(tree, search, &found, target, entry)
-                                 : try_insert(tree, search, target, entry);
-    if (!LB_RARELY(outcome != WRITTEN))
-        return LB_OK;
-    status = outcome == MAP_IS_FULL ? lb_btree_grow_map(tree, search.segment)
-                                    : lb_btree_make_room(tree, target.place, entry.key);
-    return status == LB_OK ? btree_submit(tree, player, score, LB_SET, change) : status;
+
+    bool map_needs_room = !is_present && LB_RARELY(map_is_full(tree, search.segment));
+    if (map_needs_room || is_full(tree, target)) {
+        /* Making room may move anything, so the write starts again. */
+        status = map_needs_room ? lb_btree_grow_map(tree, search.segment)
+                                : lb_btree_make_room(tree, target.place, entry.key);
+        return status == LB_OK ? btree_submit(tree, player, score, LB_SET, change) : status;
+    }
+    if (is_present) {
+        step_ancestors(found.place, -1);
+        finish_move(tree, search, &found, put_in(tree, target, entry));
+    } else {
+        uint32_t *word = map_claim(search);
+        tree->players++;
+        map_write(search, word, put_in(tree, target, entry));
+    }
+    return LB_OK;
+}
+
+/* A set's slowest read is the one that confirms the map's guess. So everything else is done first,
+ * on trust, and the processor can start the next call while it waits. Undone if the guess was
+ * wrong or the score is the same. */
+LB_INLINE bool try_set_on_trust(btree *tree, probe search, leaf_spot target, bound entry)
+{
+    found_entry guess;
+    if (!prefetch_guess(tree, search, &guess) || is_full(tree, target))
+        return false;
+    __builtin_prefetch(&guess.leaf->keys[guess.slot]);
+    step_ancestors(guess.place, -1);
+    uint32_t address = put_in(tree, target, entry);
+    if (holds(&guess, entry.player) && !LB_RARELY(guess.leaf->keys[guess.slot] == entry.key)) {
+        finish_move(tree, search, &guess, address);
+        return true;
+    }
+    take_out(target.leaf, slot_of(address));
+    step_ancestors(target.place, -1);
+    step_ancestors(guess.place, 1);
+    return false;
 }
 
 /* A set knows its new score at once, so the descent overlaps the map's cache miss. */
@@ -174,10 +186,13 @@ static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mod
     if (LB_RARELY(!tree->root) && lb_btree_plant(tree) != LB_OK)
         return LB_NO_MEMORY;
     probe search = probe_for(tree, player);
-    if (mode == LB_SET) /* a copy of the code without the other modes' branches */
-        return submit_at(tree, search, start_submit(tree, search, player, value, LB_SET), player,
-                         value, LB_SET, change);
-    return submit_at(tree, search, (leaf_spot){0}, player, value, mode, change);
+    leaf_spot target = start_submit(tree, search, player, value, mode);
+    if (mode == LB_SET &&
+        try_set_on_trust(tree, search, target, (bound){lb_sort_key(&tree->setup, value), player})) {
+        *change = LB_UPDATED;
+        return LB_OK;
+    }
+    return submit_at(tree, search, target, player, value, mode, change);
 }
 
 LB_INLINE lb_status submit_stage(btree *tree, const lb_entry *entries, size_t count, lb_mode mode,
@@ -235,7 +250,7 @@ static lb_status btree_remove(void *self, uint64_t player)
     touch_head(tree, found.leaf->keys[found.slot]);
     map_erase(search, &found);
     step_ancestors(found.place, -1);
-    if (LB_RARELY(take_out(&found)))
+    if (LB_RARELY(take_out(found.leaf, found.slot)))
         lb_btree_dissolve(tree, found.place);
     if (LB_RARELY(map_is_sparse(tree, search.segment)))
         lb_btree_shrink_map(tree, search.segment);

@@ -212,6 +212,35 @@ static void a_deep_tree_shrinks_with_its_leaf_table(void **state)
     assert_int_equal(memory->bytes, 0);
 }
 
+static void an_inner_node_between_full_ones_can_empty(void **state)
+{
+    (void)state;
+    g_autoptr(ledger) memory = ledger_new();
+    lb_board *board = new_board(memory);
+    btree *tree = board->self;
+    uint64_t player = 0;
+    for (; tree->height < 2 || root_of(tree)->child_count < 3; player++)
+        assert_int_equal(lb_submit(board, player, (int64_t)player * 1000, LB_SET, NULL), LB_OK);
+    /* Its neighbours are filled until neither can take it in. */
+    for (size_t side = 0; side <= 2; side += 2) {
+        place at = place_in(root_of(tree), side);
+        int64_t score = side ? 0 : INT64_MAX;
+        while (((inner *)child_at(at))->child_count < FANOUT - 2)
+            assert_int_equal(lb_submit(board, player++, score, LB_SET, NULL), LB_OK);
+    }
+
+    place middle = place_in(root_of(tree), 1);
+    size_t first_rank = entries_before(middle) + 1, written;
+    for (uint32_t left = entries_at(tree, middle); left; left--) {
+        lb_entry leaver;
+        assert_int_equal(lb_range(board, first_rank, 1, &leaver, &written), LB_OK);
+        assert_int_equal(lb_remove(board, leaver.player), LB_OK);
+    }
+    assert_int_equal(root_of(tree)->child_count, 2);
+    assert_null(lb_check(board));
+    lb_destroy(board);
+}
+
 static void ids_chosen_against_the_seed_are_refused_in_the_end(void **state)
 {
     (void)state;
@@ -233,6 +262,7 @@ int main(void)
         cmocka_unit_test(each_damage_is_named),
         cmocka_unit_test(the_head_follows_every_write_near_the_top),
         cmocka_unit_test(a_deep_tree_shrinks_with_its_leaf_table),
+        cmocka_unit_test(an_inner_node_between_full_ones_can_empty),
         cmocka_unit_test(ids_chosen_against_the_seed_are_refused_in_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
