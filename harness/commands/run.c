@@ -1,4 +1,5 @@
 /* rankbench run: a suite, or the cells that the options select. */
+#include "harness/commands/arguments.h"
 #include "harness/commands/measuring.h"
 #include "harness/measure/child.h"
 #include "harness/measure/counting.h"
@@ -16,15 +17,6 @@ typedef struct {
     char **plugins;
     gboolean quick, resume;
 } arguments;
-
-static void free_arguments(const GOptionEntry *entries)
-{
-    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
-        if (entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
-            g_strfreev(*(char ***)entry->arg_data);
-        else if (entry->arg != G_OPTION_ARG_NONE)
-            g_free(*(char **)entry->arg_data);
-}
 
 /* Any option that says what to measure, other than the structures. */
 static bool shapes_cells(const arguments *given)
@@ -116,19 +108,6 @@ static exit_status run_given(const arguments *given, GError **error)
     g_autoptr(plan) chosen = make_plan(given, guests, error);
     return chosen ? measure(chosen, given, error) : EXIT_BAD_INPUT;
 }
-
-#define TEXT(name, field, value, help)                                                             \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_STRING, &given.field, help, value                                 \
-    }
-#define PATH(name, field, value, help)                                                             \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME, &given.field, help, value                               \
-    }
-#define FLAG(name, field, help)                                                                    \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_NONE, &given.field, help, NULL                                    \
-    }
 
 static exit_status run(int argc, char **argv, GError **error)
 {

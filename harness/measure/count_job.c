@@ -132,13 +132,16 @@ static void count_fill(child *link, void *context)
     self->boards.fill = mapped.whole.fill;
     self->boards.rules = mapped.whole.rules;
     memory_use_fresh_heap();
-    reply filled = worker_answer(&self->boards, &(request){ASK_FILL, .limit_ns = INFINITY});
-    self->record = (count_record){.statuses = filled.sums.statuses, .bytes = filled.full_bytes};
+    /* Dozens of times what a tree takes, so that only an O(N) plug-in ever meets the limit. */
+    request asked = {ASK_FILL, .limit_ns = 30e9 + 200e3 * mapped.ops.len};
+    reply filled = worker_answer(&self->boards, &asked);
+    self->record = (count_record){
+        .statuses = filled.sums.statuses, .bytes = filled.full_bytes, .gave_up = filled.gave_up};
     CALLGRIND_START_INSTRUMENTATION;
 
     for (self->job = after(self->job); is_cell(self); self->job = after(self->job)) {
         count_record record = self->record;
-        if (self->boards.set.boards) {
+        if (self->boards.set.boards && !filled.gave_up) {
             g_autoptr(child) counter = child_start(count_cell, self);
             record = receive_record(counter, patience_seconds);
             record.statuses |= filled.sums.statuses;

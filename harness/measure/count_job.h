@@ -17,6 +17,7 @@ typedef struct {
 /* One for each job that is not a fill, in order. */
 typedef struct {
     char failure[96]; /* why its process ended early, or empty */
+    bool gave_up;     /* on a fill that was too slow */
     unsigned statuses;
     int pid; /* names callgrind's file */
     double bytes;

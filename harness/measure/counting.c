@@ -225,6 +225,8 @@ static bool collect_cell(const counter *self, const session_row *row, referee *f
         step counted = counted_step(row->workload, self->who);
         if (*record.failure)
             cell_fail(made, CELL_CRASHED, "%s", record.failure);
+        else if (record.gave_up)
+            cell_fail(made, CELL_OVER_BUDGET, "filling the board under callgrind takes too long");
         else if (check_statuses(made, record.statuses) &&
                  !answers_are_right(&record, counted, self->who, filled))
             mark_wrong(made);

@@ -54,6 +54,10 @@ void results_merge(results *into, cell *added)
     if (added->status != CELL_OK)
         json_object_clear(added->details);
     cell *known = results_find(into, added);
+    if (known && known->status == CELL_OVER_BUDGET && cell_has(added, METRIC_TIME)) {
+        g_ptr_array_remove(into->cells, known);
+        known = NULL;
+    }
     if (!known) {
         g_ptr_array_add(into->cells, added);
         return;

@@ -28,7 +28,8 @@ void add_contestants_of(GPtrArray *all, const session_row *rows, size_t count);
 /* A cell of the row, with nothing measured. */
 cell *row_cell_new(const session_row *row, const contestant *who);
 /* Takes `added`, and joins it to any cell of its identity: times, percentiles and instruction
- * counts are measured apart. A failure in any of them is the cell's. */
+ * counts are measured apart. A failure in any of them is the cell's, except that times stand
+ * though counting was over budget. */
 void results_merge(results *into, cell *added);
 
 #endif
