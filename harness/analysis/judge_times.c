@@ -88,7 +88,7 @@ static bool runs_flat_out(const cell *self)
 
 static bool is_timed_in(const cell *self, const char *sharing)
 {
-    return cell_has(self, METRIC_TIME) && runs_flat_out(self) &&
+    return cell_figure(self, METRIC_TIME) > 0 && runs_flat_out(self) &&
            g_str_equal(self->sharing, sharing);
 }
 

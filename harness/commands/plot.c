@@ -1,23 +1,13 @@
 #include "harness/report/plot.h"
+#include "harness/commands/arguments.h"
 #include "harness/commands/command.h"
 #include "workloads/failure.h"
 #include "workloads/quantity.h"
 
 typedef struct {
-    char *structures, *workloads, *metric, *players, *over, *title, *out;
-    char **parameters;
+    char *structures, *workloads, *metric, *players, *over, *title, *out, *parameters;
     gboolean keep_script;
 } options;
-
-static void options_clear(options *self)
-{
-    char *texts[] = {self->structures, self->workloads, self->metric, self->players,
-                     self->over,       self->title,     self->out};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    g_strfreev(self->parameters);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options, options_clear)
 
 static bool parse_over(const char *text, plot_axis *over, GError **error)
 {
@@ -33,14 +23,13 @@ static bool read_options(const options *given, plot_request *request, GError **e
 {
     if (!given->out)
         return fail_with(error, "missing --out FILE.svg, FILE.png or FILE.pdf");
-    for (char **each = given->parameters; each && *each; each++)
+    for (char **each = request->parameters; each && *each; each++)
         if (!strchr(*each, '='))
             return fail_with(error, "--parameter: '%s' is not KEY=VALUE", *each);
     uint64_t players = 0;
     if (given->players && !parse_count("--players", given->players, &players, error))
         return false;
     request->players = players;
-    request->parameters = given->parameters;
     return (!given->metric || metric_from_key(given->metric, &request->which, error)) &&
            (!given->over || parse_over(given->over, &request->over, error));
 }
@@ -60,7 +49,9 @@ static bool draw(const options *given, const char *path, const char *other, GErr
 {
     g_auto(GStrv) structures = given->structures ? g_strsplit(given->structures, ",", -1) : NULL;
     g_auto(GStrv) workloads = given->workloads ? g_strsplit(given->workloads, ",", -1) : NULL;
-    plot_request request = {.structures = structures, .workloads = workloads};
+    g_auto(GStrv) parameters = given->parameters ? g_strsplit(given->parameters, ",", -1) : NULL;
+    plot_request request = {
+        .structures = structures, .workloads = workloads, .parameters = parameters};
     if (!read_options(given, &request, error))
         return false;
     g_autoptr(results) first = results_load(path, error);
@@ -82,28 +73,27 @@ static bool draw(const options *given, const char *path, const char *other, GErr
 
 static exit_status run_plot(int argc, char **argv, GError **error)
 {
-    g_auto(options) given = {0};
+    options given = {0};
     const GOptionEntry entries[] = {
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out, "The picture: .svg, .png or .pdf", "FILE"},
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &given.metric,
-         "ns_per_op (the default), instructions_per_op, bytes_per_player, p99_ns, ...", "NAME"},
-        {"structure", 0, 0, G_OPTION_ARG_STRING, &given.structures, "Only these structures", "A,B"},
-        {"workload", 0, 0, G_OPTION_ARG_STRING, &given.workloads,
-         "These workloads (default: mixed, or the first)", "A,B"},
-        {"players", 0, 0, G_OPTION_ARG_STRING, &given.players, "Only boards of this size", "N"},
-        {"parameter", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given.parameters,
-         "Only cells with this parameter, such as scores=rising", "KEY=VALUE"},
-        {"over", 0, 0, G_OPTION_ARG_STRING, &given.over,
-         "The x axis: players, threads or workloads (default: what varies)", "AXIS"},
-        {"title", 0, 0, G_OPTION_ARG_STRING, &given.title, "The plot's title", "TEXT"},
-        {"keep-script", 0, 0, G_OPTION_ARG_NONE, &given.keep_script,
-         "Also write the gnuplot script with its data, ending in .gp", NULL},
+        PATH("out", out, "FILE", "The picture: .svg, .png or .pdf"),
+        TEXT("metric", metric, "NAME",
+             "ns_per_op (the default), instructions_per_op, bytes_per_player, p99_ns, ..."),
+        TEXT("structure", structures, "A,B", "Only these structures"),
+        TEXT("workload", workloads, "A,B", "These workloads (default: mixed, or the first)"),
+        TEXT("players", players, "N", "Only boards of this size"),
+        TEXT("parameter", parameters, "KEY=VALUE,...",
+             "Only cells with these parameters, such as scores=rising"),
+        TEXT("over", over, "AXIS",
+             "The x axis: players, threads or workloads (default: what varies)"),
+        TEXT("title", title, "TEXT", "The plot's title"),
+        FLAG("keep-script", keep_script,
+             "Also write the gnuplot script with its data, ending in .gp"),
         G_OPTION_ENTRY_NULL,
     };
-    return command_parse(&plot_command, entries, 1, PLOT_MOST_RUNS, &argc, &argv, error) &&
-                   draw(&given, argv[1], argc > 2 ? argv[2] : NULL, error)
-               ? EXIT_FINE
-               : EXIT_BAD_INPUT;
+    bool drawn = command_parse(&plot_command, entries, 1, PLOT_MOST_RUNS, &argc, &argv, error) &&
+                 draw(&given, argv[1], argc > 2 ? argv[2] : NULL, error);
+    free_arguments(entries);
+    return drawn ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const command plot_command = {

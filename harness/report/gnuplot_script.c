@@ -235,7 +235,7 @@ char *gnuplot_script(const chart *drawn, const char *format, const char *output)
     g_string_append(body,
                     "set border 3\nset tics nomirror out scale 0.6,0.3\n"
                     "set grid xtics ytics lt 1 lw 0.8 lc rgb '#D8D8D8' dt 1\nset errorbars 0.8\n"
-                    "set pointintervalbox 0\n");
+                    "set pointintervalbox 0.05\n");
     int extra_lines = write_axis(body, drawn, 'x', drawn->x_scale);
     write_axis(body, drawn, 'y', drawn->y_scale);
     int height = write_layout(body, key_rows(drawn), extra_lines);

@@ -322,6 +322,12 @@ static void plot_draws_what_is_asked_for(void **state)
     assert_contains(shown->str, "99th percentile");
     assert_null(strstr(shown->str, "pbds"));
 
+    with(add_cell(run, "btree", "mixed", 10, 50), "scores", json_string("rising"));
+    assert_succeeds(run_rankbench("plot", saved(run, "varied.json"), "--parameter",
+                                  "scores=rising,ties=player", "--out",
+                                  scratch_path("varied.svg")));
+    assert_file_contains("varied.svg", "btree scores=rising");
+
     assert_succeeds(
         run_rankbench("plot", old, "--over", "threads", "--out", scratch_path("t.PDF")));
     assert_file_contains("t.PDF", "%PDF");

@@ -89,8 +89,8 @@ static const cell *unshared_twin(const page *self, const cell *shared)
 static void add_rate(table *rows, const cell *shown)
 {
     table_add(rows, "%s",
-              cell_has(shown, METRIC_TIME) ? format_count(cell_rate(shown)).text
-                                           : format_cell(shown, METRIC_TIME).text);
+              cell_figure(shown, METRIC_TIME) > 0 ? format_count(cell_rate(shown)).text
+                                                  : format_cell(shown, METRIC_TIME).text);
 }
 
 static void add_row(table *rows, const page *self, const matrix *all, const entry *row, guint count)
