@@ -24,6 +24,7 @@ test:
 
 reference: all
 	@$(RANKBENCH) run --suite reference --out results/reference
+	@$(RANKBENCH) report results/reference/results.json --out results/reference --copy REPORT.md >/dev/null
 
 regress:
 	@scripts/install-dependencies.sh bench
