@@ -13,7 +13,7 @@ const char *const write_mode_names[] = {"set", "best", "add", NULL};
 
 /* Sums of steps then stay far from overflow. */
 static const uint64_t largest_score = UINT64_C(1) << 53;
-static const uint64_t largest_step = 1000 * 1000 * 1000;
+static const uint64_t largest_step = 1000000000;
 enum { MAX_SCENARIO_THREADS = 1024, MAX_SEASON_LENGTH = 500 * 1000 * 1000 };
 
 scenario *scenario_new(const char *name)

@@ -30,8 +30,10 @@ static int start(void **state)
     fixture *self = *state = g_new0(fixture, 1);
     g_autoptr(GError) error = NULL;
     self->server = redis_server_start(&error);
-    if (!self->server)
-        fail_msg("%s", error->message);
+    if (!self->server) {
+        print_error("%s\n", error->message);
+        return -1;
+    }
     self->url = g_strconcat("unix://", self->server->socket, NULL);
     self->address = redis_address_parse(self->url, NULL);
     self->link = redis_connect(self->address, NULL);
