@@ -188,6 +188,27 @@ static void a_run_labels_its_cells_and_keeps_the_password(void **state)
     assert_refused(run_rankbench("run", "--redis", self->url), "NOAUTH");
 }
 
+static void a_monitor_log_replays_on_it(void **state)
+{
+    fixture *self = *state;
+    g_autoptr(GString) log = g_string_new("OK\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(log,
+                               "1.5 [0 lua] \"ZINCRBY\" \"ladder\" \"0.%d\" \"p%d\"\n"
+                               "1.5 [0 lua] \"ZREVRANGE\" \"ladder\" \"0\" \"4\"\n",
+                               i, i % 30);
+    g_auto(outcome) run =
+        run_rankbench("replay", scratch_file("monitor.log", log->str), "--redis", self->url,
+                      "--structure", "redis,btree", "--out", scratch_path("replayed"));
+    assert_int_equal(run.status, 0);
+    assert_contains(run.out, "persistence");
+    g_autoptr(results) measured = results_load(scratch_path("replayed/results.json"), NULL);
+    assert_int_equal(measured->cells->len, 2);
+    for (guint i = 0; i < measured->cells->len; i++)
+        assert_int_equal(((const cell *)measured->cells->pdata[i])->status, CELL_OK);
+    assert_only_their_key_is_left(self);
+}
+
 static bool comes_to_hold(fixture *self, long long keys)
 {
     for (int i = 0; i < 6000; i++, g_usleep(5000))
@@ -263,6 +284,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_lost_or_silent_server_is_an_error, start, stop),
         cmocka_unit_test_setup_teardown(it_stops_short_of_evicting_other_keys, start, stop),
         cmocka_unit_test_setup_teardown(a_run_labels_its_cells_and_keeps_the_password, start, stop),
+        cmocka_unit_test_setup_teardown(a_monitor_log_replays_on_it, start, stop),
         cmocka_unit_test_setup_teardown(keys_go_however_the_run_ends, start, stop),
         cmocka_unit_test(the_private_server_leaves_nothing),
         cmocka_unit_test(urls_are_read_and_never_quoted),
