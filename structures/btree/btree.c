@@ -2,12 +2,23 @@
 #include "map.h"
 #include "shape.h"
 
+static void start_empty(btree *tree, lb_setup setup)
+{
+    *tree = (btree){
+        .setup = setup,
+        .map = {.segments = &tree->first_segment, .room = 1},
+        .leaves = {.pages = &tree->first_page, .page_room = 1, .room = FIRST_RECORDS},
+        .head.last_key = INT64_MIN,
+        .first_page = tree->first_records,
+    };
+}
+
 lb_status lb_btree_create(const lb_setup *setup, void **self)
 {
     btree *tree = lb_allocate(setup, sizeof *tree, alignof(btree));
     if (!tree)
         return LB_NO_MEMORY;
-    *tree = (btree){.setup = *setup, .head.last_key = INT64_MIN};
+    start_empty(tree, *setup);
     *self = tree;
     return LB_OK;
 }
@@ -31,7 +42,7 @@ lb_status lb_btree_clear(void *self)
     lb_btree_release_leaves(tree);
     lb_btree_release_map(tree);
     lb_release(&tree->setup, tree->head.entries, HEAD_ENTRIES * sizeof(lb_entry));
-    *tree = (btree){.setup = tree->setup, .head.last_key = INT64_MIN};
+    start_empty(tree, tree->setup);
     return LB_OK;
 }
 

@@ -42,6 +42,7 @@ enum {
     FANOUT = MAX_GROUPS * GROUP_WIDTH,
     BUCKET_WORDS = 15,
     HEAD_ENTRIES = 128,
+    FIRST_RECORDS = 4,
     RECORD_PAGE_BITS = 10,
     RECORDS_PER_PAGE = 1 << RECORD_PAGE_BITS,
     MAX_LEAVES = 1 << 24
@@ -143,6 +144,11 @@ typedef struct {
     address_map map;
     leaf_table leaves;
     board_head head;
+
+    /* A small board's tables lie here, which spares each call three cache misses. */
+    segment first_segment;
+    leaf_record *first_page;
+    leaf_record first_records[FIRST_RECORDS];
 } btree;
 
 _Static_assert(sizeof(leaf) == 1024, "a leaf fills an allocator's size class");
@@ -156,6 +162,13 @@ static const alignas(CACHE_LINE) uint32_t lanes_after[GROUP_WIDTH][GROUP_WIDTH] 
     {0, 1, 1, 1, 1, 1, 1, 1}, {0, 0, 1, 1, 1, 1, 1, 1}, {0, 0, 0, 1, 1, 1, 1, 1},
     {0, 0, 0, 0, 1, 1, 1, 1}, {0, 0, 0, 0, 0, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 1, 1},
     {0, 0, 0, 0, 0, 0, 0, 1}, {0, 0, 0, 0, 0, 0, 0, 0}};
+
+/* For a table that may still be the one inside the tree. */
+LB_INLINE void release_table(const btree *tree, void *table, size_t size)
+{
+    if ((uintptr_t)table - (uintptr_t)tree >= sizeof *tree)
+        lb_release(&tree->setup, table, size);
+}
 
 LB_INLINE place place_in(const inner *parent, size_t index)
 {

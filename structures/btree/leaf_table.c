@@ -3,7 +3,7 @@
 #include "map.h"
 #include "shape.h"
 
-enum { PREVIOUS, NEXT, FIRST_ROOM = 4, COMPACTION_STEPS = 3 };
+enum { PREVIOUS, NEXT, COMPACTION_STEPS = 3 };
 
 static bool move_to_larger(const btree *tree, void **memory, size_t size, size_t new_size)
 {
@@ -12,7 +12,7 @@ static bool move_to_larger(const btree *tree, void **memory, size_t size, size_t
         return false;
     if (size)
         memcpy(larger, *memory, size);
-    lb_release(&tree->setup, *memory, size);
+    release_table(tree, *memory, size);
     *memory = larger;
     return true;
 }
@@ -23,7 +23,7 @@ static bool grow_table(btree *tree)
     leaf_table *table = &tree->leaves;
     uint32_t page = table->room / RECORDS_PER_PAGE;
     if (page == table->page_room) {
-        uint32_t page_room = page ? 2 * page : 1;
+        uint32_t page_room = 2 * page;
         void *pages = table->pages;
         if (!move_to_larger(tree, &pages, page * sizeof(void *), page_room * sizeof(void *)))
             return false;
@@ -31,7 +31,7 @@ static bool grow_table(btree *tree)
         table->page_room = page_room;
     }
     uint32_t held = table->room % RECORDS_PER_PAGE;
-    uint32_t wanted = page ? RECORDS_PER_PAGE : held ? 2 * held : FIRST_ROOM;
+    uint32_t wanted = page ? RECORDS_PER_PAGE : 2 * held;
     void *records = held ? table->pages[page] : NULL;
     if (!move_to_larger(tree, &records, held * sizeof(leaf_record), wanted * sizeof(leaf_record)))
         return false;
@@ -45,8 +45,7 @@ static void release_last_page(btree *tree)
     leaf_table *table = &tree->leaves;
     uint32_t held = table->room < RECORDS_PER_PAGE ? table->room : RECORDS_PER_PAGE;
     table->room -= held;
-    lb_release(&tree->setup, table->pages[table->room / RECORDS_PER_PAGE],
-               held * sizeof(leaf_record));
+    release_table(tree, table->pages[table->room / RECORDS_PER_PAGE], held * sizeof(leaf_record));
 }
 
 static uint32_t *links_of(const btree *tree, uint32_t number)
@@ -142,6 +141,5 @@ void lb_btree_release_leaves(btree *tree)
         lb_release(&tree->setup, record_of(tree, number)->leaf, sizeof(leaf));
     while (table->room)
         release_last_page(tree);
-    lb_release(&tree->setup, table->pages, table->page_room * sizeof(void *));
-    *table = (leaf_table){0};
+    release_table(tree, table->pages, table->page_room * sizeof(void *));
 }

@@ -126,9 +126,8 @@ static bool resize_directory(btree *tree, uint32_t room)
     segment *moved = lb_allocate(&tree->setup, room * sizeof *moved, alignof(segment));
     if (!moved)
         return false;
-    if (map->segments)
-        memcpy(moved, map->segments, map->segment_count * sizeof *moved);
-    lb_release(&tree->setup, map->segments, map->room * sizeof *moved);
+    memcpy(moved, map->segments, map->segment_count * sizeof *moved);
+    release_table(tree, map->segments, map->room * sizeof *moved);
     map->segments = moved;
     map->room = room;
     return true;
@@ -204,7 +203,7 @@ void lb_btree_shrink_map(btree *tree, segment *sparse)
 
 lb_status lb_btree_create_map(btree *tree)
 {
-    if (!resize_directory(tree, 1) || !allocate_segment(tree, 0, tree->map.segments))
+    if (!allocate_segment(tree, 0, tree->map.segments))
         return LB_NO_MEMORY;
     set_segment_count(&tree->map, 1);
     return LB_OK;
@@ -215,8 +214,7 @@ void lb_btree_release_map(btree *tree)
     address_map *map = &tree->map;
     for (uint32_t i = 0; i < map->segment_count; i++)
         release_segment(tree, &map->segments[i]);
-    lb_release(&tree->setup, map->segments, map->room * sizeof(segment));
-    *map = (address_map){0};
+    release_table(tree, map->segments, map->room * sizeof(segment));
 }
 
 void lb_btree_widen_addresses(segment *narrow, uint32_t address)
