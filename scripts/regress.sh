@@ -64,7 +64,7 @@ parse_arguments() {
 }
 
 check_arguments() {
-    [[ $base ]] || die "name the commit to compare with, such as origin/main (with make, BASE=origin/main)"
+    [[ $base ]] || die "name the base commit, such as origin/main (with make, BASE=origin/main)"
     [[ ${plugin:+set} == "${build:+set}" ]] || die "--plugin and --build go together"
     # Any other path would be the same file for both builds, and the gate could never fail.
     [[ $plugin != /* && /$plugin != */../* ]] || die "--plugin must be a path below this folder"
