@@ -125,7 +125,7 @@ static bool parse_options(int *argc, char ***argv, compare_options *options, GEr
 
 static exit_status run_compare(int argc, char **argv, GError **error)
 {
-    compare_options options = {0};
+    compare_options options = {.rounds = 1};
     if (!parse_options(&argc, &argv, &options, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
