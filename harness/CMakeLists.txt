@@ -17,5 +17,5 @@ foreach(part IN LISTS parts)
 endforeach()
 
 add_executable(rankbench main.c)
-target_link_libraries(rankbench PRIVATE -Wl,--whole-archive $<TARGET_FILE:harness> -Wl,--no-whole-archive harness)
+target_link_libraries(rankbench PRIVATE harness)
 target_compile_definitions(rankbench PRIVATE RANKBENCH_VERSION="${PROJECT_VERSION}")

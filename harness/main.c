@@ -17,9 +17,8 @@ static void print_usage(FILE *stream)
           "Measures which data structure a game leaderboard should use.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %-8s %.*s\n", commands[i]->name,
-                    (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
+        fprintf(stream, "  %-8s %.*s\n", commands[i]->name,
+                (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
     fputs("\nExample:\n  rankbench choose --players 1M --writes 50k --rank-reads 100k\n\n"
           "rankbench COMMAND --help shows a command's options.\n",
           stream);
@@ -40,7 +39,7 @@ static exit_status dispatch(int argc, char **argv, GError **error)
         return EXIT_FINE;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i] && g_str_equal(argv[0], commands[i]->name))
+        if (g_str_equal(argv[0], commands[i]->name))
             return commands[i]->run(argc, argv, error);
     fail_with(error, "unknown command '%s'; see rankbench --help", argv[0]);
     return EXIT_BAD_INPUT;

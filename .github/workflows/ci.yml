@@ -17,13 +17,18 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
+    # The linters and -Werror are kept clean for this release's tools.
+    container:
+      image: debian:12
+      options: --init --privileged
     steps:
+      - run: apt-get update -qq && apt-get install -y -qq git ca-certificates procps
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - name: Leave the sanitizers room in the address space
-        run: sudo sysctl vm.mmap_rnd_bits=28
-      - run: .ci/run
+        run: sysctl vm.mmap_rnd_bits=28
+      - run: git config --global --add safe.directory "$PWD" && .ci/run
 
   gate:
     if: github.event_name == 'pull_request'

@@ -26,16 +26,15 @@ typedef struct {
 bool command_parse(const command *self, const GOptionEntry *entries, int least, int most, int *argc,
                    char ***argv, GError **error);
 
-#define UNTIL_LANDED __attribute__((weak))
-extern const command list_command UNTIL_LANDED;
-extern const command run_command UNTIL_LANDED;
-extern const command replay_command UNTIL_LANDED;
-extern const command choose_command UNTIL_LANDED;
-extern const command check_command UNTIL_LANDED;
-extern const command compare_command UNTIL_LANDED;
-extern const command history_command UNTIL_LANDED;
-extern const command export_command UNTIL_LANDED;
-extern const command report_command UNTIL_LANDED;
-extern const command plot_command UNTIL_LANDED;
+extern const command list_command;
+extern const command run_command;
+extern const command replay_command;
+extern const command choose_command;
+extern const command check_command;
+extern const command compare_command;
+extern const command history_command;
+extern const command export_command;
+extern const command report_command;
+extern const command plot_command;
 
 #endif
