@@ -74,9 +74,9 @@ static void generate_moves(trace *made, const generator *kind, population *peopl
                            size_t top)
 {
     g_autoptr(GByteArray) period = g_byte_array_new();
-    for (guint8 move = 0; move < MOVE_KINDS; move++)
+    for (unsigned move = 0; move < MOVE_KINDS; move++)
         for (size_t i = 0; i < kind->mix.shares[move] * made->batch; i++)
-            g_byte_array_append(period, &move, 1);
+            g_byte_array_append(period, &(guint8){(guint8)move}, 1);
     made->period = period->len;
 
     /* One order, repeated: a new one each time would only time the harness's own branches. */

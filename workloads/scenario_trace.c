@@ -7,7 +7,7 @@
 enum {
     USUAL_LENGTH = 140 * 1000,
     MOST_ENTRIES_READ = 20 * 1000 * 1000,
-    LEAST_PERIODS = 40, /* enough to cut into repetitions */
+    LEAST_PERIODS = 40,         /* enough to cut into repetitions */
     LONGEST_PERIOD = 20 * 1000, /* in calls; a rarer action still comes once a period */
     SUBMITS_A_NEWCOMER = 2,     /* during a season */
     DEVIATIONS_IN_RANGE = 8,    /* of a bell */

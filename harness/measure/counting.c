@@ -281,7 +281,7 @@ static bool run_counters(const GPtrArray *contestants, const GArray *fills, cons
         counter *each = &counters[next];
         if (fine && !interrupted()) {
             progress_step(seconds / contestants->len, "counting the instructions of %s",
-                          each->who->name);
+                          ((const contestant *)contestants->pdata[next])->name);
             fine = collect(each, fills, into, error);
         }
         g_clear_pointer(&each->link, child_free);

@@ -115,14 +115,15 @@ static void time_step(performance *self, reply *answer)
     const contestant_server *server = self->owner->who->server;
     size_t window = self->what.workload->window;
     size_t part = window ? window : SLICE;
-    double server_start = server && !window ? server->busy_ns(self->owner->who->context) : NAN;
+    bool asks_server = server && !window;
+    double server_start = asks_server ? server->busy_ns(self->owner->who->context) : NAN;
     answer->ns = stopwatch_time(&(timed_work){
         .parts = (self->what.end - self->what.begin + part - 1) / part,
         .run = time_part,
         .context = self,
         .times_itself = window > 0,
     });
-    if (!isnan(server_start))
+    if (asks_server)
         answer->server_ns = server->busy_ns(self->owner->who->context) - server_start;
 }
 

@@ -105,7 +105,7 @@ static bool read_magnitude(reader *self, char mark)
 {
     const char *start = self->next;
     int digits = read_digits(self);
-    char separator = self->next < self->end ? *self->next : mark;
+    char separator = *(self->next < self->end ? self->next : &mark);
     bool is_plain = false;
     if (separator == ':') {
         *self = (reader){.next = start, .end = self->end};

@@ -223,7 +223,7 @@ static void note_missed_changes(const log_reader *self, const log_server *server
 {
     size_t commands = roster_size(self->script->commands);
     g_autofree size_t *counts = g_new0(size_t, commands);
-    g_autofree const redis_step **first = g_new(const redis_step *, commands);
+    g_autofree const redis_step **first = g_new0(const redis_step *, commands);
     for (size_t i = 0; i < server->missed->len; i++) {
         missed_change change = g_array_index(server->missed, missed_change, i);
         bool matters = !change.board || (change.board->is_wanted && change.board->is_replayed);
@@ -231,7 +231,7 @@ static void note_missed_changes(const log_reader *self, const log_server *server
             first[change.step->command] = change.step;
     }
     for (size_t i = 0; i < commands; i++) {
-        if (!counts[i])
+        if (!first[i])
             continue;
         g_autoptr(GString) key = g_string_new(first[i]->kind == STEP_SWAP ? "every board" : "");
         if (!key->len)
