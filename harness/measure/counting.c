@@ -268,20 +268,19 @@ static bool run_counters(const GPtrArray *contestants, const GArray *fills, cons
         largest =
             MAX(largest, row_at(&g_array_index(fills, counted_fill, i), 0)->workload->fill->len);
     double fit = memory_available() / (bytes_a_copy + memory_needed(largest, 1));
-    guint at_once = (guint)CLAMP(fit, 1, contestants->len);
+    guint count = contestants->len, at_once = (guint)CLAMP(fit, 1, count);
 
-    g_autofree counter *counters = g_new0(counter, contestants->len);
+    g_autofree counter *counters = g_new0(counter, count);
+    for (guint i = 0; i < count; i++)
+        counters[i] = (counter){contestants->pdata[i], folder,
+                                .job_path = g_strdup_printf("%s/job%u", folder, i)};
     bool fine = true;
-    for (guint next = 0, started = 0; next < contestants->len; next++) {
-        for (; started < MIN(next + at_once, contestants->len); started++) {
-            counters[started] = (counter){contestants->pdata[started], folder,
-                                          .job_path = g_strdup_printf("%s/job%u", folder, started)};
+    for (guint next = 0, started = 0; next < count; next++) {
+        for (; started < MIN(next + at_once, count); started++)
             fine = fine && !interrupted() && start_counter(&counters[started], fills, error);
-        }
         counter *each = &counters[next];
         if (fine && !interrupted()) {
-            progress_step(seconds / contestants->len, "counting the instructions of %s",
-                          ((const contestant *)contestants->pdata[next])->name);
+            progress_step(seconds / count, "counting the instructions of %s", each->who->name);
             fine = collect(each, fills, into, error);
         }
         g_clear_pointer(&each->link, child_free);
