@@ -298,7 +298,7 @@ static void names_stay_text_in_gnuplot(void **state)
     assert_succeeds(run_rankbench("plot", saved(run, "names.json"), "--out", "|touch ran.svg",
                                   "--keep-script"));
     assert_int_equal(g_remove("|touch ran.svg"), 0);
-    assert_succeeds(run_program("gnuplot", "./|touch ran.gp"));
+    assert_succeeds(run_program("env", "LC_ALL=C.UTF-8", "gnuplot", "./|touch ran.gp"));
     assert_succeeds(run_rankbench("report", "names.json", "--out", "names"));
     assert_false(exists("ran") || exists("ran.svg"));
 
