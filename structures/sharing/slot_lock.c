@@ -11,8 +11,8 @@
 enum {
     FEWEST_SLOTS = 16, /* a reader that loses its core keeps its slot meanwhile */
     MOST_SLOTS = 64,
-    TIGHT_RUN_NS = 400, /* between writes */
-    LONGEST_PAUSE_NS = 64 * TIGHT_RUN_NS
+    TIGHT_RUN_NS = 1000, /* between writes, even while their lines come from a distant core */
+    LONGEST_PAUSE_NS = 32 * TIGHT_RUN_NS
 };
 
 /* Only a hint, shared by all boards: threads that collide move on until each has its own slot. */
@@ -81,7 +81,7 @@ static void stand_back(lb_slot_lock *lock)
         unsigned before = atomic_load_explicit(&lock->writes, memory_order_relaxed);
         lb_spin_for(pause);
         unsigned writes = atomic_load_explicit(&lock->writes, memory_order_relaxed) - before;
-        if (writes <= pause / TIGHT_RUN_NS)
+        if (writes < pause / TIGHT_RUN_NS)
             return;
     }
 }
