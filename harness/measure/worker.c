@@ -71,7 +71,8 @@ static void fill(worker *self, const request *asked, reply *answer)
     self->bytes += memory_live_bytes() - start;
 }
 
-/* Reads change nothing, so each contestant can have as many as fit in the time. */
+/* Reads change nothing, so each contestant can have as many as fit in the time. It reads
+ * both rank and score, since a structure may keep the two apart. */
 static void rewarm(worker *self, double limit_ns)
 {
     const contestant *who = self->who;
@@ -85,8 +86,7 @@ static void rewarm(worker *self, double limit_ns)
         int64_t score;
         if (ranks)
             lb_rank(self->set.boards[op->board], op->player, &rank);
-        else
-            (who->search ? who->search : lb_score)(self->set.boards[op->board], op->player, &score);
+        (who->search ? who->search : lb_score)(self->set.boards[op->board], op->player, &score);
         if ((i < 64 || i % 64 == 0) && (double)(now_ns() - start) > limit_ns)
             return;
     }
