@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const command *const commands[] = {
     &run_command,     &choose_command,  &replay_command, &list_command,   &check_command,
@@ -45,10 +46,24 @@ static exit_status dispatch(int argc, char **argv, GError **error)
     return EXIT_BAD_INPUT;
 }
 
+/* g_error() means that memory or threads have run out, and GLib would end with a trap. This
+ * handler must not allocate. */
+static void stop_exhausted(const char *domain, GLogLevelFlags level, const char *message,
+                           void *data)
+{
+    (void)domain, (void)level, (void)data;
+    bool is_memory = strstr(message, "failed to allocate");
+    fprintf(stderr, "rankbench: %s; this job needs more than the machine or its limits allow\n",
+            is_memory ? "out of memory" : message);
+    _exit(EXIT_BAD_INPUT);
+}
+
 int main(int argc, char **argv)
 {
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, stop_exhausted, NULL);
+    g_log_set_handler(NULL, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, stop_exhausted, NULL);
 
     g_autoptr(GError) error = NULL;
     exit_status status = dispatch(argc - 1, argv + 1, &error);

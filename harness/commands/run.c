@@ -6,6 +6,7 @@
 #include "harness/plan/plan.h"
 #include "harness/report/report.h"
 #include "workloads/failure.h"
+#include "workloads/plural.h"
 #include "workloads/quantity.h"
 
 #include <stdio.h>
@@ -89,8 +90,8 @@ static exit_status measure(const plan *self, const arguments *given, GError **er
         return EXIT_BAD_INPUT;
     if (run->complete)
         plan_forget_checkpoint(self, folder);
-    fprintf(stderr, "%s %u cells to %s.%s\n", run->complete ? "Wrote" : "Interrupted: wrote",
-            run->cells->len, folder,
+    fprintf(stderr, "%s %u cell%s to %s.%s\n", run->complete ? "Wrote" : "Interrupted: wrote",
+            run->cells->len, plural(run->cells->len), folder,
             !run->complete && self->resumable ? " The same command goes on from here." : "");
     return status_of_results(run);
 }

@@ -14,7 +14,7 @@
 static const char body_template[] =
     "#include <inttypes.h>\n#include <leaderboard_structure.h>\n#include <stdio.h>\n"
     "#include <stdlib.h>\n#include <string.h>\n"
-    "static int example(lb_board *board) { {\n#line %d \"%s\"\n%s} return 0; }\n"
+    "static int example(lb_board *board) { (void)board; {\n#line %d \"%s\"\n%s} return 0; }\n"
     "int main(void) {\n"
     "    lb_board *board;\n"
     "    const lb_entry entries[] = {{1, 9}, {2, 7}, {3, 7}, {4, 7}, {5, 1}};\n"

@@ -108,6 +108,17 @@ static void bad_options_are_refused(void **state)
         assert_refused(replay("player,score\nann,1\n", cases[i][0]), cases[i][1]);
 }
 
+static void a_file_too_large_for_the_memory_limit_is_refused(void **state)
+{
+    (void)state;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip(); /* a sanitizer reserves terabytes */
+#endif
+    const char *pipeline = "seq -f 'p%.0f,1' 50000000 | prlimit --as=200000000 \"$0\" replay - "
+                           "--no-header --standings";
+    assert_refused(run_program("sh", "-c", pipeline, RANKBENCH), "out of memory");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_log_runs_on_redis_too),
         cmocka_unit_test(the_end_of_a_long_trace_is_timed_from_its_standings),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(a_file_too_large_for_the_memory_limit_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,8 +101,8 @@ static void a_dump_gives_the_earlier_contents(void **state)
     static const char *const dumps[] = {
         "c\n1\nZoë\n2.5\na\n3\n\n",
         "1) \"c\"\n2) \"1\"\n3) \"Zo\\xc3\\xab\"\n4) \"2.5\"\n5) \"a\"\n6) \"3\"\n",
-        "1) 1) \"c\"\n   2) (double) 1\n2) 1) \"Zo\\xc3\\xab\"\n   2) (double) 2.5\n"
-        "3) 1) \"a\"\n   2) (double) 3\n",
+        ("1) 1) \"c\"\n   2) (double) 1\n2) 1) \"Zo\\xc3\\xab\"\n   2) (double) 2.5\n"
+         "3) 1) \"a\"\n   2) (double) 3\n"),
         "\"c\",\"1\",\"Zo\\xc3\\xab\",\"2.5\",\"a\",\"3\"\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(dumps); i++)
