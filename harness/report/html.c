@@ -15,7 +15,7 @@ static const char head[] =
     "  --band: #f4f6f8; --accent: #005a8e }\n"
     "@media (prefers-color-scheme: dark) { :root { --page: #14171c; --ink: #dfe4ea;\n"
     "  --rule: #39414b; --band: #1d222a; --accent: #7cc4f0 } }\n"
-    "body { max-width: 62rem; margin: 0 auto; padding: 0 1rem 3rem; background: var(--page);\n"
+    "body { max-width: 72rem; margin: 0 auto; padding: 0 1rem 3rem; background: var(--page);\n"
     "  color: var(--ink); font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word }\n"
     "h1, h2, h3 { line-height: 1.2 }\n"
     "h2 { margin-top: 2.2rem; padding-bottom: .3rem; border-bottom: 1px solid var(--rule) }\n"
