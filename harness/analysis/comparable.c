@@ -1,5 +1,6 @@
 #include "harness/analysis/comparable.h"
 
+#include "harness/analysis/survey.h"
 #include "harness/report/document.h"
 #include "workloads/failure.h"
 
@@ -44,6 +45,5 @@ bool repeats_exactly(const cell *self, metric which)
     if (which != METRIC_BYTES)
         return which == METRIC_INSTRUCTIONS;
     /* Threads interleave differently each time, and a server draws its own random numbers. */
-    return self->threads == 1 && g_str_equal(self->sharing, "unshared") &&
-           !cell_has(self, METRIC_SERVER_TIME);
+    return !cell_is_shared(self) && !cell_has(self, METRIC_SERVER_TIME);
 }

@@ -136,11 +136,6 @@ static bool compare_figures(comparison *self, const cell *before, const cell *af
     return true;
 }
 
-static bool is_broken(const cell *self)
-{
-    return self && (self->status == CELL_WRONG || self->status == CELL_CRASHED);
-}
-
 /* Either cell may be NULL. */
 static bool compare_cells(comparison *self, const cell *before, const cell *after, GArray *times,
                           GError **error)
@@ -150,7 +145,7 @@ static bool compare_cells(comparison *self, const cell *before, const cell *afte
     if (was_ok && is_ok)
         return compare_figures(self, before, after, times, error);
     change lost = {.before = before, .after = after};
-    if (was_ok || !after || is_broken(after))
+    if (was_ok || !after || cell_is_broken(after))
         g_array_append_val(self->failures, lost);
     self->cells_without_baseline += is_ok;
     return true;
@@ -279,7 +274,8 @@ void comparison_confirm(comparison *self, const comparison *earlier)
     self->failures = g_array_new(false, false, sizeof(change));
     for (guint i = 0; i < found->len; i++) {
         change each = g_array_index(found, change, i);
-        bool stands = is_broken(each.after) || g_hash_table_contains(suspects, change_cell(&each));
+        bool stands =
+            cell_is_broken(each.after) || g_hash_table_contains(suspects, change_cell(&each));
         g_array_append_val(stands ? self->failures : self->advice, each);
     }
 }
@@ -298,9 +294,9 @@ void keep_fastest_times(results *best, const results *other)
     for (guint i = 0; i < best->cells->len; i++) {
         cell *kept = best->cells->pdata[i];
         const cell *twin = results_find(other, kept);
-        if (is_broken(twin)) {
+        if (cell_is_broken(twin)) {
             cell_fail(kept, twin->status, "%s", twin->reason ? twin->reason : "");
-        } else if (!is_broken(kept) && cell_has(twin, METRIC_TIME)) {
+        } else if (!cell_is_broken(kept) && cell_has(twin, METRIC_TIME)) {
             kept->status = CELL_OK;
             kept->metrics[METRIC_TIME] = fmin(kept->metrics[METRIC_TIME], fastest_time(twin));
         }

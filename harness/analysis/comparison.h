@@ -38,8 +38,8 @@ typedef struct {
     size_t gated_cells;
     size_t timed_cells;
     size_t cells_without_baseline;
-    double
-        machine_ratio; /* how far the times of unchanged cells moved together; 1 if they did not */
+    /* How far the times of unchanged cells moved together; 1 if they did not. */
+    double machine_ratio;
 } comparison;
 
 /* Fails where a verdict would mean nothing: see docs/ci.md. */

@@ -80,15 +80,9 @@ void judge_keeping_up(claim *self, const survey *cells)
                            slow, measured);
 }
 
-/* Fixed-rate cells are paced, so their time says nothing of throughput. */
-static bool runs_flat_out(const cell *self)
-{
-    return !json_object_get(self->parameters, "rate");
-}
-
 static bool is_timed_in(const cell *self, const char *sharing)
 {
-    return cell_figure(self, METRIC_TIME) > 0 && runs_flat_out(self) &&
+    return cell_figure(self, METRIC_TIME) > 0 && cell_pace(self) == 0 &&
            g_str_equal(self->sharing, sharing);
 }
 
@@ -176,7 +170,7 @@ static tally lock_free_against_channel(const survey *cells, const char *workload
     for (guint i = 0; i < cells->shared->len; i++) {
         const cell *each = cells->shared->pdata[i];
         if (!g_str_equal(each->structure, "lockfree-skiplist") ||
-            !g_str_equal(each->workload, workload) || !runs_flat_out(each))
+            !g_str_equal(each->workload, workload) || cell_pace(each) > 0)
             continue;
         const cell *channel = fastest_rival(cells, each, is_a_channel);
         double gain = time_ratio(channel, each);

@@ -65,6 +65,11 @@ bool cell_is_scenario(const cell *self)
     return json_is_true(json_object_get(self->parameters, "scenario"));
 }
 
+double cell_pace(const cell *self)
+{
+    return json_number_value(json_object_get(self->parameters, "rate"));
+}
+
 static const char *ties_of(const cell *self)
 {
     return json_string_value(json_object_get(self->parameters, "ties"));

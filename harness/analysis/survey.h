@@ -53,6 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey, survey_free)
 structure_role role_of(const char *structure);
 bool cell_is_shared(const cell *self);
 bool cell_is_scenario(const cell *self);
+/* The calls a second that it was held to, or 0. A paced cell says nothing of throughput. */
+double cell_pace(const cell *self);
 /* A cell's parameters as a task's variant. Free it. */
 char *survey_variant(const survey *self, const cell *of);
 /* NAN unless the cell is ok and has that figure. */

@@ -1,6 +1,6 @@
 #include "harness/analysis/sweep.h"
 
-enum { DEFAULT_TOP = 100 };
+#include "workloads/generator.h"
 
 static void add_cell(sweep *self, const cell *found, size_t size)
 {

@@ -2,6 +2,7 @@
 
 #include "harness/analysis/comparable.h"
 #include "harness/analysis/comparison.h"
+#include "harness/analysis/wording.h"
 #include "harness/results/history.h"
 #include "workloads/failure.h"
 
@@ -40,18 +41,13 @@ void trends_free(trends *self)
     g_free(self);
 }
 
-static bool is_listed(char **names, const char *name)
-{
-    return !names || g_strv_contains((const char *const *)names, name);
-}
-
 static bool is_selected(const trend_selection *selection, const cell *each)
 {
     bool size_matches = !selection->players;
     for (guint i = 0; !size_matches && i < selection->players->len; i++)
         size_matches = g_array_index(selection->players, uint64_t, i) == each->players;
-    return size_matches && is_listed(selection->structures, each->structure) &&
-           is_listed(selection->workloads, each->workload);
+    return size_matches && name_is_chosen(selection->structures, each->structure) &&
+           name_is_chosen(selection->workloads, each->workload);
 }
 
 static guint enter_commit(trend_loader *self, const results *run)

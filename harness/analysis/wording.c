@@ -97,6 +97,11 @@ char *words_join(const GPtrArray *words, const char *separator)
     return join(words, separator, separator);
 }
 
+bool name_is_chosen(char **chosen, const char *name)
+{
+    return !chosen || g_strv_contains((const char *const *)chosen, name);
+}
+
 char *structure_list(const GPtrArray *cells)
 {
     g_autoptr(GPtrArray) names = words_new();

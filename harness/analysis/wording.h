@@ -25,6 +25,8 @@ int words_compare(gconstpointer a, gconstpointer b);
 char *words_list(const GPtrArray *words);
 /* Free it. */
 char *words_join(const GPtrArray *words, const char *separator);
+/* Whether `name` is in `chosen`, which ends with NULL. Without a list, every name is. */
+bool name_is_chosen(char **chosen, const char *name);
 /* The structures of these cells, as a list. Free it. */
 char *structure_list(const GPtrArray *cells);
 

@@ -36,11 +36,6 @@ static bool narrow(selection *self, pick_test passes)
     return kept->len > 0;
 }
 
-static bool is_among(char **names, const char *name)
-{
-    return !names || g_strv_contains((const char *const *)names, name);
-}
-
 static bool was_asked_for(const selection *self, const pick *candidate)
 {
     const plot_request *request = self->request;
@@ -51,8 +46,8 @@ static bool was_asked_for(const selection *self, const pick *candidate)
         if (!value || g_strcmp0(value, parts[1]) != 0)
             return false;
     }
-    return is_among(request->structures, each->structure) &&
-           is_among(request->workloads, each->workload) &&
+    return name_is_chosen(request->structures, each->structure) &&
+           name_is_chosen(request->workloads, each->workload) &&
            (!request->players || each->players == request->players);
 }
 

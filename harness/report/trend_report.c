@@ -156,16 +156,6 @@ static void add_curve(chart *plot, const trends *history, const trend *series, b
     }
 }
 
-static void tell_curves_apart(chart *plot)
-{
-    for (guint i = 0; i < plot->series->len; i++) {
-        chart_series *curve = plot->series->pdata[i];
-        for (guint earlier = 0; earlier < i; earlier++)
-            curve->variant += g_str_equal(
-                curve->structure, ((chart_series *)plot->series->pdata[earlier])->structure);
-    }
-}
-
 chart *trends_chart(const trends *history)
 {
     g_autoptr(GPtrArray) chosen = series_of(history, METRIC_INSTRUCTIONS);
@@ -188,6 +178,5 @@ chart *trends_chart(const trends *history)
     }
     for (guint i = 0; i < MIN(chosen->len, MOST_CURVES); i++)
         add_curve(plot, history, chosen->pdata[i], in_percent);
-    tell_curves_apart(plot);
     return plot;
 }

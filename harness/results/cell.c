@@ -148,8 +148,11 @@ static void append_parameters(GString *label, json_t *parameters)
     GList *keys = NULL;
     const char *key;
     json_t *value;
-    json_object_foreach(parameters, key, value) if (!is_implied(key, value)) keys =
-        g_list_prepend(keys, (gpointer)key);
+    json_object_foreach(parameters, key, value)
+    {
+        if (!is_implied(key, value))
+            keys = g_list_prepend(keys, (gpointer)key);
+    }
     keys = g_list_sort(keys, (GCompareFunc)strcmp);
 
     for (const GList *each = keys; each; each = each->next) {

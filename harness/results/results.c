@@ -26,7 +26,7 @@ cell *results_find(const results *self, const cell *like)
 {
     for (guint i = 0; i < self->cells->len; i++) {
         cell *each = self->cells->pdata[i];
-        if (each->players == like->players && cell_same_identity(each, like))
+        if (cell_same_identity(each, like))
             return each;
     }
     return NULL;

@@ -99,6 +99,12 @@ static inline bool cell_has(const cell *self, metric which)
     return self && self->status == CELL_OK && !isnan(self->metrics[which]);
 }
 
+/* It gave a wrong answer or crashed. */
+static inline bool cell_is_broken(const cell *self)
+{
+    return self && (self->status == CELL_WRONG || self->status == CELL_CRASHED);
+}
+
 results *results_new(void);
 void results_free(results *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)

@@ -8,7 +8,7 @@ void write_warnings(page *self)
     g_autoptr(GPtrArray) broken = g_ptr_array_new();
     for (guint i = 0; i < run->cells->len; i++) {
         cell *each = run->cells->pdata[i];
-        if (each->status == CELL_WRONG || each->status == CELL_CRASHED)
+        if (cell_is_broken(each))
             g_ptr_array_add(broken, each);
     }
     g_autofree char *names = structure_list(broken);

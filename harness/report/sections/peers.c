@@ -20,8 +20,14 @@ static void describe_peer(page *self, const GPtrArray *contests, const char *pee
         const cell *theirs = contest_cell(contests->pdata[i], peer);
         const cell *ours = contest_cell(contests->pdata[i], DEFAULT_STRUCTURE);
         double ratio = time_ratio(theirs, ours);
-        if (!isnan(ratio))
-            ++*(times_tie(theirs, ours) ? &tied : ratio > 1 ? &faster : &slower);
+        if (isnan(ratio))
+            continue;
+        if (times_tie(theirs, ours))
+            tied++;
+        else if (ratio > 1)
+            faster++;
+        else
+            slower++;
     }
     g_autofree char *lead = g_strdup_printf("Against %s,", peer);
     if (faster + tied + slower > 0)

@@ -16,11 +16,6 @@ typedef struct {
     guint load, design;
 } entry;
 
-static double rate_asked(const cell *self)
-{
-    return json_number_value(json_object_get(self->parameters, "rate"));
-}
-
 static char *design_of(const cell *self)
 {
     bool shares_itself = role_of(self->structure) == ROLE_STUDY;
@@ -62,7 +57,7 @@ static matrix matrix_of(const page *self)
     matrix made = {words_new(), words_new(), g_array_new(false, false, sizeof(entry))};
     for (guint i = 0; i < self->cells->shared->len; i++) {
         const cell *each = self->cells->shared->pdata[i];
-        if (rate_asked(each) > 0)
+        if (cell_pace(each) > 0)
             continue;
         entry added = {each, place_in(made.loads, load_of(self, each)),
                        place_in(made.designs, design_of(each))};
@@ -138,32 +133,27 @@ void write_throughput(page *self)
     document_table(self->out, rows);
 }
 
-static void write_latencies(page *self, bool paced, const char *summary)
+void write_shared_latency(page *self, bool paced)
 {
+    const char *summary =
+        paced ? "Latency at a fixed rate, from each call's scheduled start, so that queueing shows"
+              : "Service time of single calls, with the threads running flat out";
     g_autoptr(table) rows = table_new("Workload", "Sharing", ">Threads", ">Calls a second", NULL);
     for (size_t i = 0; i < PERCENTILES; i++)
         table_add_column(rows, percentile_names[i]);
     for (guint i = 0; i < self->cells->shared->len; i++) {
         const cell *each = self->cells->shared->pdata[i];
-        if ((rate_asked(each) > 0) != paced || (!paced && !cell_has(each, METRIC_P99)))
+        if ((cell_pace(each) > 0) != paced || (!paced && !cell_has(each, METRIC_P99)))
             continue;
         g_autofree char *load = load_of(self, each);
         g_autofree char *design = design_of(each);
         table_add(rows, "%s", load);
         table_add(rows, "%s", design);
         table_add(rows, "%u", each->threads);
-        table_add(rows, "%s", paced ? format_count(rate_asked(each)).text : "");
+        table_add(rows, "%s", paced ? format_count(cell_pace(each)).text : "");
         add_percentiles(rows, each);
     }
     document_folded_table(self->out, summary, rows);
-}
-
-void write_shared_latency(page *self, bool paced)
-{
-    write_latencies(self, paced,
-                    paced ? "Latency at a fixed rate, from each call's scheduled "
-                            "start, so that queueing shows"
-                          : "Service time of single calls, with the threads running flat out");
 }
 
 static unsigned dashes_of(const cell *self)
