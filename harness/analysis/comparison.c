@@ -264,6 +264,14 @@ void comparison_free(comparison *self)
     g_free(self);
 }
 
+bool comparison_found_a_fault(const comparison *self)
+{
+    for (guint i = 0; i < self->failures->len; i++)
+        if (cell_is_broken(g_array_index(self->failures, change, i).after))
+            return true;
+    return false;
+}
+
 void comparison_confirm(comparison *self, const comparison *earlier)
 {
     g_autoptr(GHashTable) suspects = cell_set_new();

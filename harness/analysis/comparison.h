@@ -48,6 +48,8 @@ comparison *comparison_new(const results *before, const results *after, gate_kin
 void comparison_free(comparison *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison, comparison_free)
 
+/* Whether a new cell is wrong or crashed. That is not noise, so no later round can clear it. */
+bool comparison_found_a_fault(const comparison *self);
 /* Keeps as failures only the slowdowns that `earlier` found too. The others become advice. */
 void comparison_confirm(comparison *self, const comparison *earlier);
 /* Gives each cell of `best` the fastest sample of its twin in `other`, where that beats its time.

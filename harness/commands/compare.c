@@ -59,7 +59,8 @@ static comparison *compare_rounds(GPtrArray *runs, const compare_options *option
 {
     size_t files_a_round = runs->len / (size_t)options->rounds;
     comparison *found = NULL;
-    for (size_t first = 0; first < runs->len; first += files_a_round) {
+    for (size_t first = 0; first < runs->len && !(found && comparison_found_a_fault(found));
+         first += files_a_round) {
         g_autoptr(comparison) earlier = found;
         found = compare_round((results **)runs->pdata + first, files_a_round, options, error);
         if (!found)

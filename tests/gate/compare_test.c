@@ -210,6 +210,11 @@ static void a_slowdown_fails_only_when_the_second_round_confirms_it(void **state
     assert_prints(compare_times("--rounds=2", base, slow_a, base, slow_a), 1, "a rank 1k");
     assert_prints(compare_times("--rounds=2", base, slow_a, base, slow_b), 0, "passed",
                   "not in every round", "b rank 1k");
+    const char *crashed = json_file("crashed.json", RUN(CELL("a", "'status':'crashed'")));
+    assert_prints(compare_times("--rounds=2", base, crashed, base, base), 1,
+                  "a rank 1k status ok crashed");
+    assert_prints(compare_times("--rounds=2", base, base, base, crashed), 1,
+                  "a rank 1k status ok crashed");
     assert_refused(compare_times("--rounds=2", base, base), "--rounds");
     assert_refused(compare_times(base, base, base), "pairs");
     assert_refused(run_rankbench("compare", base, base, base, base), "--times");
