@@ -1,5 +1,6 @@
 #include "harness/report/export.h"
 #include "harness/commands/command.h"
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 
 #include <stdio.h>
@@ -46,7 +47,7 @@ static exit_status run_export(int argc, char **argv, GError **error)
     if (!run->complete)
         fprintf(stderr, "%s is from an interrupted run: cells may be missing.\n", argv[1]);
     if (out)
-        return g_file_set_contents(out, text, -1, error) ? EXIT_FINE : EXIT_BAD_INPUT;
+        return write_whole_file(out, text, -1, error) ? EXIT_FINE : EXIT_BAD_INPUT;
     fputs(text, stdout);
     return EXIT_FINE;
 }

@@ -1,6 +1,7 @@
 #include "harness/report/report.h"
 #include "harness/commands/command.h"
 #include "harness/report/chart.h"
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 
 #include <gio/gio.h>
@@ -29,7 +30,7 @@ static bool write_report(const char *path, const char *folder, const char *copy,
         return false;
     if (copy) {
         g_autofree char *markdown = report_markdown(run, gnuplot_is_installed() ? plots : NULL);
-        if (!g_file_set_contents(copy, markdown, -1, error))
+        if (!write_whole_file(copy, markdown, -1, error))
             return false;
     }
     g_autofree char *summary = report_summary(run);

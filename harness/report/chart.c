@@ -1,6 +1,7 @@
 #include "harness/report/chart.h"
 
 #include "harness/report/gnuplot_script.h"
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 
 #include <gio/gio.h>
@@ -122,7 +123,7 @@ static bool save_script(const chart *self, const char *path, const char *ending,
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *script = gnuplot_script(self, ending, name);
     g_autofree char *script_path = g_strdup_printf("%.*sgp", (int)(ending - path), path);
-    return g_file_set_contents(script_path, script, -1, error);
+    return write_whole_file(script_path, script, -1, error);
 }
 
 bool chart_save(const chart *self, const char *path, bool keep_script, GError **error)
@@ -139,7 +140,6 @@ bool chart_save(const chart *self, const char *path, bool keep_script, GError **
         return fail_with(error, "plots need gnuplot; on Debian and Ubuntu install gnuplot-nox");
 
     g_autoptr(GBytes) picture = run_gnuplot(script, error);
-    return picture && g_file_set_contents_full(path, g_bytes_get_data(picture, NULL),
-                                               (gssize)g_bytes_get_size(picture),
-                                               G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    return picture && write_whole_file(path, g_bytes_get_data(picture, NULL),
+                                       (gssize)g_bytes_get_size(picture), error);
 }

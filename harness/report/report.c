@@ -2,9 +2,9 @@
 
 #include "harness/report/html.h"
 #include "harness/report/page.h"
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 
 #define TITLE "Which data structure should a leaderboard use?"
@@ -92,12 +92,6 @@ char *report_markdown(const results *run, const char *plot_folder)
     return g_strdup(document_text(self->out));
 }
 
-static bool make_folder(const char *path, GError **error)
-{
-    return g_mkdir_with_parents(path, 0777) == 0 ||
-           fail_with(error, "cannot create %s: %s", path, g_strerror(errno));
-}
-
 static bool draw_plots(const page *self, const char *folder, GError **error)
 {
     GHashTableIter each;
@@ -139,8 +133,8 @@ bool report_write(const results *run, const char *folder, GError **error)
     g_autofree char *html = html_page(TITLE, document_text(self->out), folder, error);
     g_autofree char *earlier = NULL;
     g_file_get_contents(markdown_path, &earlier, NULL, NULL);
-    if (!html || !g_file_set_contents(html_path, html, -1, error) ||
-        !g_file_set_contents(markdown_path, document_text(self->out), -1, error))
+    if (!html || !write_whole_file(html_path, html, -1, error) ||
+        !write_whole_file(markdown_path, document_text(self->out), -1, error))
         return false;
     if (earlier)
         remove_stale_plots(self, earlier, folder);

@@ -1,5 +1,6 @@
 #include "harness/results/history.h"
 
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 
 #include <errno.h>
@@ -133,8 +134,8 @@ static bool append_record(int descriptor, const char *path, const char *record, 
 bool history_append(const char *path, const results *run, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_on_file(error, "create", folder);
+    if (!make_folder(folder, error))
+        return false;
     g_autofree char *record = record_text(run);
     g_autoptr(FILE) file = open_locked(path, "a+", LOCK_EX, error);
     /* Reading one run first keeps a mistyped path from damaging some other file. */

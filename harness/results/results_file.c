@@ -1,6 +1,7 @@
 /* results.json on disk: one field, claim or cell a line, so that two runs diff well. */
 #include "harness/results/results.h"
 
+#include "harness/results/output_file.h"
 #include "workloads/failure.h"
 #include "workloads/text_input.h"
 
@@ -98,5 +99,5 @@ bool results_save(results *self, const char *path, GError **error)
     json_t *value;
     json_object_foreach(root, key, value) append_field(text, key, value);
     g_string_append(text, "\n}\n");
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+    return write_whole_file(path, text->str, (gssize)text->len, error);
 }

@@ -363,6 +363,19 @@ static void bad_requests_are_refused_and_write_nothing(void **state)
         "--copy");
 }
 
+static void a_failed_write_names_the_file_and_replaces_nothing(void **state)
+{
+    (void)state;
+    const char *path = SOURCE_DIR "/tests/gate/format-1/results.json";
+    assert_refused(run_rankbench("plot", path, "--out", scratch_path("absent/p.svg")),
+                   "absent/p.svg: No such file or directory");
+    const char *fifo = scratch_path("fifo");
+    assert_int_equal(mkfifo(fifo, 0600), 0);
+    assert_refused(run_rankbench("export", path, "--format", "csv", "--out", fifo),
+                   "fifo: it is not a plain file");
+    assert_false(g_file_test(fifo, G_FILE_TEST_IS_REGULAR));
+}
+
 static void an_enormous_grid_is_refused(void **state)
 {
     (void)state;
@@ -387,6 +400,7 @@ int main(void)
         cmocka_unit_test(the_committed_report_is_that_of_the_committed_results),
         cmocka_unit_test(names_stay_text_in_markdown_and_html),
         cmocka_unit_test(names_stay_text_in_gnuplot),
+        cmocka_unit_test(a_failed_write_names_the_file_and_replaces_nothing),
         cmocka_unit_test(an_enormous_grid_is_refused),
         cmocka_unit_test(plot_draws_what_is_asked_for),
         cmocka_unit_test(bad_requests_are_refused_and_write_nothing),
