@@ -3,6 +3,7 @@
 #include "harness/analysis/survey.h"
 #include "harness/analysis/wording.h"
 #include "harness/report/cell_chart.h"
+#include "harness/report/text.h"
 #include "workloads/failure.h"
 
 typedef struct {
@@ -104,7 +105,8 @@ static bool check_names(const selection *self, char **wanted, bool of_structures
         const cell *each = pick_at(self, i)->cell;
         words_add(known, "%s", of_structures ? each->structure : each->workload);
     }
-    g_autofree char *list = words_list(known);
+    g_autofree char *names = words_list(known);
+    g_autofree char *list = printable(names);
     for (; wanted && *wanted; wanted++)
         if (!g_ptr_array_find_with_equal_func(known, *wanted, g_str_equal, NULL))
             return fail_with(error, "the results have no %s '%s'; they have %s",

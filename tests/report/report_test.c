@@ -300,6 +300,8 @@ static void names_stay_text_in_gnuplot(void **state)
     assert_int_equal(g_remove("|touch ran.svg"), 0);
     assert_succeeds(run_program("env", "LC_ALL=C.UTF-8", "gnuplot", "./|touch ran.gp"));
     assert_succeeds(run_rankbench("report", "names.json", "--out", "names"));
+    assert_refused(run_rankbench("plot", "names.json", "--structure", "x", "--out", "x.svg"),
+                   "line break\uFFFD");
     assert_false(exists("ran") || exists("ran.svg"));
 
     g_autoptr(GString) shown = text_of_svg("|touch ran.svg");
