@@ -22,14 +22,27 @@ static double to_three_digits(double value)
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.3g", value), NULL);
 }
 
+/* "24,300", with `before` and `after` around it. */
+static short_text format_grouped(const char *before, double value, const char *after)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    g_string_printf(digits, "%.0f", to_three_digits(value));
+    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+        g_string_insert_c(digits, at, ',');
+    short_text result;
+    g_snprintf(result.text, sizeof result.text, "%s%s%s", before, digits->str, after);
+    return result;
+}
+
 short_text format_ratio(double ratio)
 {
-    short_text result;
     if (ratio < 0.05)
-        g_snprintf(result.text, sizeof result.text, "1/%.0f", to_three_digits(1 / ratio));
-    else
-        g_snprintf(result.text, sizeof result.text, "%.*fx", (ratio < 9.995) + (ratio < 99.95),
-                   to_three_digits(ratio));
+        return format_grouped("1/", 1 / ratio, "");
+    if (ratio >= 99.95)
+        return format_grouped("", ratio, "x");
+    short_text result;
+    g_snprintf(result.text, sizeof result.text, "%.*fx", ratio < 9.995 ? 2 : 1,
+               to_three_digits(ratio));
     return result;
 }
 

@@ -8,7 +8,7 @@
 
 short_text format_players(size_t players);            /* 100k */
 short_text format_sizes(size_t least, size_t most);   /* 100 to 1M */
-short_text format_ratio(double ratio);                /* 1/300, 2.85x, 4500x */
+short_text format_ratio(double ratio);                /* 1/300, 2.85x, 4,500x */
 short_text format_figure(metric which, double value); /* 182 ns, 31.5 B, 1.2k */
 /* A cell's figure; its status when it is not ok; "" when there is none. */
 short_text format_cell(const cell *self, metric which);

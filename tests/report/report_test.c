@@ -1,4 +1,5 @@
 /* The report, the summary and the plots, with a real gnuplot. */
+#include "harness/analysis/wording.h"
 #include "harness/report/document.h"
 #include "harness/report/html.h"
 #include "harness/report/report.h"
@@ -101,6 +102,27 @@ static void the_default_is_recommended_only_when_it_wins(void **state)
     assert_contains(markdown, "**Use rbtree.**");
     assert_contains(markdown, "3.00x as long as rbtree at 1k");
     assert_contains(markdown, "| heap | lossy |  |  |\n");
+}
+
+static void a_structure_that_is_wrong_anywhere_is_not_recommended(void **state)
+{
+    (void)state;
+    g_autoptr(results) run = empty_run();
+    add_cell(run, "btree", "set", 1000, 300);
+    add_cell(run, "mine", "set", 1000, 100);
+    cell_fail(add_cell(run, "mine", "rank", 1000, 10), CELL_WRONG, "rank 3 for 4");
+    g_autofree char *markdown = report_markdown(run, NULL);
+    assert_contains(markdown, "recommends none: mine leads, but");
+    assert_null(strstr(markdown, "Use mine"));
+}
+
+static void large_ratios_are_grouped_in_thousands(void **state)
+{
+    (void)state;
+    assert_string_equal(format_ratio(99.94).text, "99.9x");
+    assert_string_equal(format_ratio(999.6).text, "1,000x");
+    assert_string_equal(format_ratio(1234567).text, "1,230,000x");
+    assert_string_equal(format_ratio(1 / 1360.0).text, "1/1,360");
 }
 
 static void a_specialist_is_shown_with_its_price(void **state)
@@ -394,6 +416,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sections_come_in_order_with_computed_sentences),
         cmocka_unit_test(the_default_is_recommended_only_when_it_wins),
+        cmocka_unit_test(a_structure_that_is_wrong_anywhere_is_not_recommended),
+        cmocka_unit_test(large_ratios_are_grouped_in_thousands),
         cmocka_unit_test(a_specialist_is_shown_with_its_price),
         cmocka_unit_test(any_selection_of_cells_reads_cleanly),
         cmocka_unit_test(a_wide_table_is_cut_to_the_terminal),

@@ -73,9 +73,10 @@ static void write_exception(page *self, const GPtrArray *contests, const char *r
     document_item(self->out, rival, "wins %s", text->str);
 }
 
-static void write_leaders(page *self, const GPtrArray *contests)
+/* The structures that win the most contests. Free the array. */
+static GPtrArray *find_leaders(const page *self, const GPtrArray *contests)
 {
-    g_autoptr(GPtrArray) leaders = words_new();
+    GPtrArray *leaders = words_new();
     unsigned most = 0;
     for (guint i = 0; i < self->cells->structures->len; i++) {
         const char *structure = self->cells->structures->pdata[i];
@@ -86,17 +87,35 @@ static void write_leaders(page *self, const GPtrArray *contests)
         if (count == most)
             words_add(leaders, "%s", structure);
     }
+    return leaders;
+}
+
+static const char *broken_among(const page *self, GPtrArray *structures)
+{
+    const GPtrArray *all = self->cells->run->cells;
+    for (guint i = 0; i < all->len; i++) {
+        const cell *each = all->pdata[i];
+        if (cell_is_broken(each) &&
+            g_ptr_array_find_with_equal_func(structures, each->structure, g_str_equal, NULL))
+            return each->structure;
+    }
+    return NULL;
+}
+
+static void write_leaders(page *self, const GPtrArray *contests, const GPtrArray *leaders)
+{
     g_autofree char *names = words_join(leaders, " or ");
     g_autofree char *lead = g_strdup_printf("Use %s.", names);
     const char *subject = leaders->len > 1 ? "Each" : "It";
+    const char *field = "among the library's structures and plug-ins";
     if (contests->len == 1)
-        document_item(self->out, lead, "%s is the fastest, or tied for it, on %s.", subject,
-                      ((const contest *)contests->pdata[0])->title);
+        document_item(self->out, lead, "%s is the fastest, or tied for it, on %s, %s.", subject,
+                      ((const contest *)contests->pdata[0])->title, field);
     else
         document_item(self->out, lead,
                       "%s is the fastest, or tied for it, on %u of the %u workloads and scenarios "
-                      "in the grid below.",
-                      subject, most, contests->len);
+                      "in the grid below, %s.",
+                      subject, count_wins(contests, leaders->pdata[0]), contests->len, field);
     for (guint i = 0; leaders->len == 1 && i < self->cells->structures->len; i++)
         write_exception(self, contests, self->cells->structures->pdata[i], leaders->pdata[0]);
 }
@@ -137,7 +156,15 @@ void section_choice(page *self)
                                       "plug-ins side by side, so it recommends none.");
         return;
     }
-    write_leaders(self, contests);
+    g_autoptr(GPtrArray) leaders = find_leaders(self, contests);
+    const char *broken = broken_among(self, leaders);
+    if (broken) {
+        document_paragraph(
+            self->out, "This run recommends none: %s leads, but it gave a wrong answer or crashed.",
+            broken);
+        return;
+    }
+    write_leaders(self, contests, leaders);
 
     g_autoptr(table) rows = table_new("Workload", ">Players", "Use", ">Time", "Next best", NULL);
     const task *typical = page_typical_task(self, METRIC_TIME);

@@ -41,7 +41,8 @@ void write_ratio_grid(page *self, const GPtrArray *contests)
     }
     document_paragraph(self->out, "Each structure's time for one operation, as a multiple of the "
                                   "best in its row. A tie is within the noise of the best; slow is "
-                                  "over its time budget; n/a is unsupported.");
+                                  "over its time budget; n/a is unsupported; lossy kept too few "
+                                  "players to know the top; a blank was not timed.");
     document_table(self->out, rows);
 }
 

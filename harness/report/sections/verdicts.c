@@ -189,10 +189,11 @@ void section_complexity(page *self)
     if (!any_claim_attempted(self, 'T'))
         return;
     document_heading(self->out, 2, "The complexity table, claimed and measured");
-    document_paragraph(self->out,
-                       "N is the number of players and K the number of entries read. The measured "
-                       "orders are fitted to instruction counts, which cache misses do not bend. "
-                       "The wall time is that of the slowest cell behind each claim.");
+    document_paragraph(
+        self->out,
+        "N is the number of players and K the number of entries read. The measured "
+        "orders are fitted to instruction counts, which cache misses do not bend. "
+        "The wall time is that of the slowest cell behind each claim at the size shown.");
     write_complexity_table(self);
     document_fold(self->out, "Each claim with its rule, counts and plots");
     write_claims(self, 'T');
