@@ -73,12 +73,6 @@ static bool is_ready(const contestant *entrant, GError **error)
     return !entrant->server || entrant->server->start(entrant->context, error);
 }
 
-static void add_once(GPtrArray *chosen, const contestant *added)
-{
-    if (!g_ptr_array_find(chosen, added, NULL))
-        g_ptr_array_add(chosen, (void *)added);
-}
-
 static GPtrArray *choose_contestants(const arguments *given, GError **error)
 {
     g_autoptr(GPtrArray) chosen = load_guests(given->plugins, given->redis, error);
@@ -88,12 +82,11 @@ static GPtrArray *choose_contestants(const arguments *given, GError **error)
         g_autoptr(GPtrArray) named = contestants_parse(given->structures, error);
         if (!named)
             return NULL;
-        for (guint i = 0; i < named->len; i++)
-            add_once(chosen, named->pdata[i]);
+        contestants_join(chosen, named);
     }
     if (chosen->len == 0)
         for (size_t i = 0; lb_structure_name(i); i++)
-            add_once(chosen, contestant_find(lb_structure_name(i), NULL));
+            g_ptr_array_add(chosen, (void *)contestant_find(lb_structure_name(i), NULL));
 
     for (guint i = 0; i < chosen->len; i++)
         if (!is_ready(chosen->pdata[i], error))

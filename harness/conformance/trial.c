@@ -25,10 +25,16 @@ static bool convict(hearing *self, const char *expected, const char *actual)
     return false;
 }
 
+static bool uses_allocator_properly(hearing *self)
+{
+    const char *misuse = self->memory->misuse;
+    return !misuse || convict(self, "proper use of the allocator", misuse);
+}
+
 static bool compare_answers(hearing *self, question asked, bool is_after_refusal)
 {
-    if (self->memory->misuse)
-        return convict(self, "proper use of the allocator", self->memory->misuse);
+    if (!uses_allocator_properly(self))
+        return false;
     if (answers_are_equal(&self->expected, &self->actual))
         return true;
     g_autoptr(GString) expected = g_string_new(NULL);
@@ -138,8 +144,8 @@ static bool hear_calls(hearing *self)
 
 static bool memory_balances(hearing *self)
 {
-    if (self->memory->misuse)
-        return convict(self, "proper use of the allocator", self->memory->misuse);
+    if (!uses_allocator_properly(self))
+        return false;
     g_autofree char *leak = g_strdup_printf("%zu bytes were never released", self->memory->bytes);
     return !self->memory->bytes || convict(self, "no leak", leak);
 }
