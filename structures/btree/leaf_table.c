@@ -1,5 +1,4 @@
-/* Leaves and their numbers. The table is paged, so that growing it never copies more than a page.
- */
+/* Leaves and their numbers. The table is paged, so that growing copies at most a page. */
 #include "map.h"
 #include "shape.h"
 

@@ -87,7 +87,7 @@ static void append(draft *target, uint64_t hash, uint32_t address)
 }
 
 /* Copies the entries of `from` to into[0], or to into[1] if their hash has `split_bit`. Fails if
- * that would leave a segment without a free word. */
+ * either runs out of words. */
 static bool rehash(const btree *tree, const segment *from, draft *into, uint32_t split_bit)
 {
     rehash_run run;

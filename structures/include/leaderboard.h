@@ -110,7 +110,8 @@ LB_API lb_status lb_count_better(lb_board *board, int64_t score, size_t *count);
 /* Up to `count` entries from `first_rank` on: none past the end, LB_INVALID for rank 0. */
 LB_API lb_status lb_range(lb_board *board, size_t first_rank, size_t count, lb_entry *out,
                           size_t *written);
-/* The player and its neighbours, clipped at the ends. `out` has room for above + 1 + below. */
+/* The player and its neighbours, clipped at the ends. `out` has room for above + 1 + below.
+ * `first_rank`, which may be NULL, is the rank of out[0]. */
 LB_API lb_status lb_around(lb_board *board, uint64_t player, size_t above, size_t below,
                            lb_entry *out, size_t *written, size_t *first_rank);
 
