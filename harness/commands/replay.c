@@ -128,9 +128,7 @@ static GPtrArray *choose_contestants(const replay_options *given, GError **error
         return NULL;
     for (size_t i = 0; !given->structures && lb_structure_name(i); i++)
         g_ptr_array_add(chosen, (void *)contestant_find(lb_structure_name(i), NULL));
-    for (size_t i = 0; i < guests->len; i++)
-        if (!g_ptr_array_find(chosen, guests->pdata[i], NULL))
-            g_ptr_array_add(chosen, guests->pdata[i]);
+    contestants_join(chosen, guests);
     return g_steal_pointer(&chosen);
 }
 
