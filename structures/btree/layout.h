@@ -257,6 +257,11 @@ LB_INLINE void prefetch_part(const leaf *node, size_t from, size_t to)
         __builtin_prefetch((const char *)node + offset);
 }
 
+LB_INLINE void prefetch_keys(const leaf *node)
+{
+    prefetch_part(node, offsetof(leaf, keys), offsetof(leaf, players));
+}
+
 LB_INLINE void prefetch_leaf(const leaf *node)
 {
     prefetch_part(node, 0, sizeof *node);

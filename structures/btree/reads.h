@@ -68,7 +68,6 @@ LB_INLINE void copy_from_leaf(const leaf *node, unsigned first, unsigned count, 
                               lb_entry *out)
 {
     uint64_t slots = slots_below(node, (int)(first + count)) & ~slots_below(node, (int)first);
-#pragma GCC unroll 4
     for (unsigned i = 0; i < count; i++, slots &= slots - 1) {
         size_t slot = lowest_bit(slots);
         copy_entry(out + ((size_t)(uint8_t)node->positions[slot] - first), node, slot, key_mask);

@@ -30,23 +30,45 @@ LB_INLINE void prefetch_groups(const inner *node, bool by_key)
     }
 }
 
+/* A node on the way down, of either kind. */
+typedef struct {
+    void *node;
+    place place;
+} waypoint;
+
+LB_INLINE waypoint step_down(const inner *parent, bound point)
+{
+    size_t g = lanes_before(parent->group_keys, parent->group_players, point);
+    const group *within = &parent->groups[g];
+    __builtin_prefetch(within->children);
+    size_t lane = lanes_before(within->keys, within->players, point);
+    return (waypoint){within->children[lane], place_in(parent, g * GROUP_WIDTH + lane)};
+}
+
 /* The leaf in which the entries before `point` end. */
 LB_INLINE leaf_spot descend(const btree *tree, bound point)
 {
-    void *node = tree->root;
-    place at = 0;
+    waypoint at = {tree->root, 0};
     for (unsigned height = tree->height; height; height--) {
-        const inner *parent = node;
-        if (height == 1 && at)
-            prefetch_groups(parent, true);
-        size_t g = lanes_before(parent->group_keys, parent->group_players, point);
-        const group *within = &parent->groups[g];
-        __builtin_prefetch(within->children);
-        size_t lane = lanes_before(within->keys, within->players, point);
-        node = within->children[lane];
-        at = place_in(parent, g * GROUP_WIDTH + lane);
+        if (height == 1 && at.place)
+            prefetch_groups(at.node, true);
+        at = step_down(at.node, point);
     }
-    return (leaf_spot){node, at};
+    return (leaf_spot){at.node, at.place};
+}
+
+/* All the points take one level at a time, so that no step waits for the one before it. */
+LB_INLINE void descend_together(const btree *tree, const bound *points, size_t count,
+                                waypoint *ends)
+{
+    for (size_t i = 0; i < count; i++)
+        ends[i] = (waypoint){tree->root, 0};
+    for (unsigned height = tree->height; height; height--) {
+        for (size_t i = 0; i < count; i++) {
+            ends[i] = step_down(ends[i].node, points[i]);
+            __builtin_prefetch(height > 1 ? ((inner *)ends[i].node)->group_keys : ends[i].node);
+        }
+    }
 }
 
 /* The leaf with the entry that has `*ahead` before it. Leaves its position in `*ahead`. */
@@ -104,7 +126,7 @@ LB_INLINE bool find_player(const btree *tree, uint64_t player, found_entry *foun
 }
 
 /* Batches take this many calls through each stage together, so that their misses overlap. */
-enum { RANK_STAGE = 64, SUBMIT_STAGE = 16 };
+enum { RANK_STAGE = 64, SUBMIT_STAGE = 16, LEAVES_AHEAD = 2 };
 
 /* Starts to load what a search will most likely read next. Says whether it made a guess. */
 LB_INLINE bool prefetch_guess(const btree *tree, probe search, found_entry *guess)

@@ -19,7 +19,8 @@ LB_INLINE bound arrival_of(const btree *tree, int64_t key, uint64_t player)
 LB_INLINE leaf_spot approach(const btree *tree, bound arrival)
 {
     leaf_spot target = descend(tree, arrival);
-    prefetch_part(target.leaf, 0, offsetof(leaf, players));
+    __builtin_prefetch(target.leaf->positions);
+    prefetch_keys(target.leaf);
     return target;
 }
 
@@ -117,7 +118,7 @@ LB_INLINE lb_status submit_at(btree *tree, probe search, leaf_spot target, uint6
     if (is_present) {
         __builtin_prefetch(found.leaf->positions);
         if (mode == LB_ADD) /* a small step stays in the leaf */
-            prefetch_part(found.leaf, CACHE_LINE, offsetof(leaf, players));
+            prefetch_keys(found.leaf);
         current = lb_sort_key(setup, found.leaf->keys[found.slot]);
     }
     lb_status status = lb_resolve(setup, is_present ? &current : NULL, value, mode, &score, change);
@@ -169,16 +170,6 @@ LB_INLINE bool try_set_on_trust(btree *tree, probe search, leaf_spot target, bou
     return false;
 }
 
-/* A set knows its new score at once, so the descent overlaps the map's cache miss. */
-LB_INLINE leaf_spot start_submit(const btree *tree, probe search, uint64_t player, int64_t value,
-                                 lb_mode mode)
-{
-    __builtin_prefetch(search.home);
-    if (mode != LB_SET)
-        return (leaf_spot){0};
-    return approach(tree, arrival_of(tree, lb_sort_key(&tree->setup, value), player));
-}
-
 static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mode mode,
                               lb_change *change)
 {
@@ -186,37 +177,67 @@ static lb_status btree_submit(void *self, uint64_t player, int64_t value, lb_mod
     if (LB_RARELY(!tree->root) && lb_btree_plant(tree) != LB_OK)
         return LB_NO_MEMORY;
     probe search = probe_for(tree, player);
-    leaf_spot target = start_submit(tree, search, player, value, mode);
-    if (mode == LB_SET &&
-        try_set_on_trust(tree, search, target, (bound){lb_sort_key(&tree->setup, value), player})) {
-        *change = LB_UPDATED;
-        return LB_OK;
+    __builtin_prefetch(search.home);
+    leaf_spot target = {0};
+    if (mode == LB_SET) {
+        /* A set knows its new score at once, so the descent overlaps the map's cache miss. */
+        bound entry = {lb_sort_key(&tree->setup, value), player};
+        target = approach(tree, arrival_of(tree, entry.key, player));
+        if (try_set_on_trust(tree, search, target, entry)) {
+            *change = LB_UPDATED;
+            return LB_OK;
+        }
     }
     return submit_at(tree, search, target, player, value, mode, change);
+}
+
+/* What a group of writes has looked up, before any of them changes the tree. */
+typedef struct {
+    probe searches[SUBMIT_STAGE];
+    waypoint targets[SUBMIT_STAGE];    /* known only to a set */
+    const leaf *scanned[SUBMIT_STAGE]; /* whose keys the write will most likely count, or NULL */
+} lookups;
+
+LB_INLINE void look_up_stage(const btree *tree, const lb_entry *entries, size_t count, lb_mode mode,
+                             lookups *found)
+{
+    bound arrivals[SUBMIT_STAGE];
+    for (size_t i = 0; i < count; i++) {
+        lb_entry entry = entries[i];
+        found->searches[i] = probe_for(tree, entry.player);
+        __builtin_prefetch(found->searches[i].home);
+        arrivals[i] = arrival_of(tree, lb_sort_key(&tree->setup, entry.score), entry.player);
+        found->targets[i] = (waypoint){0};
+    }
+    if (mode == LB_SET)
+        descend_together(tree, arrivals, count, found->targets);
+    for (size_t i = 0; i < count; i++) {
+        found_entry guess = {0};
+        if (prefetch_guess(tree, found->searches[i], &guess))
+            __builtin_prefetch(&guess.leaf->keys[guess.slot]);
+        found->scanned[i] = mode == LB_ADD ? guess.leaf : found->targets[i].node;
+        if (i < LEAVES_AHEAD && found->scanned[i])
+            prefetch_keys(found->scanned[i]);
+    }
 }
 
 LB_INLINE lb_status submit_stage(btree *tree, const lb_entry *entries, size_t count, lb_mode mode,
                                  size_t *applied)
 {
-    probe searches[SUBMIT_STAGE];
-    leaf_spot targets[SUBMIT_STAGE];
-    for (size_t i = 0; i < count; i++) {
-        searches[i] = probe_for(tree, entries[i].player);
-        targets[i] = start_submit(tree, searches[i], entries[i].player, entries[i].score, mode);
-    }
-    for (size_t i = 0; i < count; i++) {
-        found_entry guess;
-        if (prefetch_guess(tree, searches[i], &guess))
-            __builtin_prefetch(&guess.leaf->keys[guess.slot]);
-    }
+    lookups found;
+    look_up_stage(tree, entries, count, mode, &found);
     uint32_t version = tree->shape_version;
     for (size_t i = 0; i < count; i++, ++*applied) {
+        /* Asking for every leaf's keys at once would stall: a core has room for few misses. */
+        if (i + LEAVES_AHEAD < count && found.scanned[i + LEAVES_AHEAD])
+            prefetch_keys(found.scanned[i + LEAVES_AHEAD]);
         lb_change change;
         lb_entry entry = entries[i];
-        lb_status status =
-            version == tree->shape_version
-                ? submit_at(tree, searches[i], targets[i], entry.player, entry.score, mode, &change)
-                : btree_submit(tree, entry.player, entry.score, mode, &change);
+        leaf_spot target = {found.targets[i].node, found.targets[i].place};
+        lb_status status = version == tree->shape_version
+                               ? submit_at(tree, found.searches[i], target, entry.player,
+                                           entry.score, mode, &change)
+                               : btree_submit(tree, entry.player, entry.score, mode, &change);
         if (status != LB_OK)
             return status;
     }
