@@ -163,7 +163,7 @@ static int by_place(gconstpointer a, gconstpointer b)
 }
 
 /* Cells arrive from the smallest board up. */
-static void enter(task *self, cell *member)
+static void enter(task *self, cell *member, GPtrArray *broken)
 {
     contest *last = self->contests->len ? self->contests->pdata[self->contests->len - 1] : NULL;
     if (!last || last->players != member->players) {
@@ -172,7 +172,8 @@ static void enter(task *self, cell *member)
                           .players = member->players,
                           .title = g_strconcat(self->title, " ",
                                                format_count((double)member->players).text, NULL),
-                          .cells = g_ptr_array_new()};
+                          .cells = g_ptr_array_new(),
+                          .broken = broken};
         g_ptr_array_add(self->contests, last);
     }
     g_ptr_array_add(last->cells, member);
@@ -184,6 +185,7 @@ survey *survey_new(const results *run)
     *self = (survey){.run = run,
                      .ties = usual_ties(run),
                      .structures = g_ptr_array_new(),
+                     .broken = words_new(),
                      .tasks = g_ptr_array_new_with_free_func(free_task),
                      .shared = g_ptr_array_new(),
                      .index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -193,6 +195,8 @@ survey *survey_new(const results *run)
         cell *each = run->cells->pdata[i];
         if (g_hash_table_add(seen, each->structure))
             g_ptr_array_add(self->structures, each->structure);
+        if (cell_is_broken(each))
+            words_add(self->broken, "%s", each->structure);
         g_ptr_array_add(cell_is_shared(each) ? self->shared : unshared, each);
         if (!cell_is_shared(each))
             task_of(self, each);
@@ -201,13 +205,14 @@ survey *survey_new(const results *run)
     g_ptr_array_sort(self->tasks, by_place);
     g_ptr_array_sort(unshared, by_size_then_structure);
     for (guint i = 0; i < unshared->len; i++)
-        enter(task_of(self, unshared->pdata[i]), unshared->pdata[i]);
+        enter(task_of(self, unshared->pdata[i]), unshared->pdata[i], self->broken);
     return self;
 }
 
 void survey_free(survey *self)
 {
     g_ptr_array_unref(self->structures);
+    g_ptr_array_unref(self->broken);
     g_ptr_array_unref(self->tasks);
     g_ptr_array_unref(self->shared);
     g_hash_table_unref(self->index);
@@ -260,12 +265,20 @@ const cell *survey_cell(const survey *self, const char *structure, const char *w
     return contest_cell(task_contest(survey_task(self, workload, variant), players), structure);
 }
 
+bool contest_admits(const contest *self, const cell *entered, structure_role roles)
+{
+    structure_role role = role_of(entered->structure);
+    bool is_broken =
+        g_ptr_array_find_with_equal_func(self->broken, entered->structure, g_str_equal, NULL);
+    return (is_broken && role != ROLE_BASELINE ? ROLE_BROKEN : role) & roles;
+}
+
 const cell *contest_best(const contest *self, metric which, structure_role roles)
 {
     const cell *best = NULL;
     for (guint i = 0; self && i < self->cells->len; i++) {
         const cell *each = self->cells->pdata[i];
-        if (cell_has(each, which) && (role_of(each->structure) & roles) &&
+        if (cell_has(each, which) && contest_admits(self, each, roles) &&
             (!best || each->metrics[which] < best->metrics[which]))
             best = each;
     }
@@ -293,7 +306,7 @@ GPtrArray *contest_winners(const contest *self, structure_role roles)
     const cell *best = contest_best(self, METRIC_TIME, roles);
     for (guint i = 0; best && i < self->cells->len; i++) {
         cell *each = self->cells->pdata[i];
-        if (cell_has(each, METRIC_TIME) && (role_of(each->structure) & roles) &&
+        if (cell_has(each, METRIC_TIME) && contest_admits(self, each, roles) &&
             times_tie(each, best))
             g_ptr_array_add(winners, each);
     }

@@ -14,7 +14,8 @@ typedef enum {
     ROLE_PLUGIN = 2,
     ROLE_STUDY = 4,
     ROLE_PEER = 8,
-    ROLE_BASELINE = 16,
+    ROLE_BROKEN = 16, /* in place of its own, once it was wrong or crashed anywhere in the run */
+    ROLE_BASELINE = 32,
     ROLES_USABLE = ROLE_LIBRARY | ROLE_PLUGIN, /* what a game can run behind the API */
     ROLES_COMPETING = ROLE_BASELINE - 1
 } structure_role;
@@ -33,13 +34,15 @@ typedef struct {
     const task *task;
     size_t players;
     char *title;
-    GPtrArray *cells; /* cell, in the order of the survey's structures */
+    GPtrArray *cells;  /* cell, in the order of the survey's structures */
+    GPtrArray *broken; /* the survey's */
 } contest;
 
 typedef struct {
     const results *run;
     const char *ties;      /* the tie rule that variants leave unsaid */
     GPtrArray *structures; /* char *: the library's first */
+    GPtrArray *broken;     /* char *: those with a wrong or crashed cell */
     GPtrArray *tasks;      /* task: of unshared boards */
     GPtrArray *shared;     /* cell: of boards that threads share */
     GHashTable *index;     /* tasks by workload and variant */
@@ -69,6 +72,8 @@ const contest *task_contest(const task *self, size_t players);
 const cell *contest_cell(const contest *self, const char *structure);
 const cell *survey_cell(const survey *self, const char *structure, const char *workload,
                         const char *variant, size_t players);
+/* Whether the structure of one of the contest's cells has one of those roles in this run. */
+bool contest_admits(const contest *self, const cell *entered, structure_role roles);
 /* The cell with the least of that figure, among structures in those roles. */
 const cell *contest_best(const contest *self, metric which, structure_role roles);
 /* The contest that stands for a task: at the headline size, or else the largest with that figure.

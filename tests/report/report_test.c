@@ -109,11 +109,18 @@ static void a_structure_that_is_wrong_anywhere_is_not_recommended(void **state)
     (void)state;
     g_autoptr(results) run = empty_run();
     add_cell(run, "btree", "set", 1000, 300);
+    add_cell(run, "rbtree", "set", 1000, 900);
     add_cell(run, "mine", "set", 1000, 100);
+    add_cell(run, "btree", "rank", 1000, 30);
+    add_cell(run, "rbtree", "rank", 1000, 90);
     cell_fail(add_cell(run, "mine", "rank", 1000, 10), CELL_WRONG, "rank 3 for 4");
     g_autofree char *markdown = report_markdown(run, NULL);
-    assert_contains(markdown, "recommends none: mine leads, but");
-    assert_null(strstr(markdown, "Use mine"));
+    const char *left_out = "Left out for a wrong answer or a crash: mine.";
+    assert_contains(markdown, left_out);
+    char *advice = strstr(markdown, left_out) + strlen(left_out);
+    *strstr(advice, "\n## ") = '\0';
+    assert_contains(advice, "**Use btree.** It is the fastest, or tied for it, on 2 of the 2");
+    assert_null(strstr(advice, "mine"));
 }
 
 static void large_ratios_are_grouped_in_thousands(void **state)

@@ -6,7 +6,7 @@ static bool has_rivals(const contest *self)
 {
     unsigned usable = 0;
     for (guint i = 0; i < self->cells->len; i++)
-        usable += (role_of(((const cell *)self->cells->pdata[i])->structure) & ROLES_USABLE) != 0;
+        usable += contest_admits(self, self->cells->pdata[i], ROLES_USABLE);
     return usable > 1 && contest_best(self, METRIC_TIME, ROLES_USABLE);
 }
 
@@ -20,7 +20,7 @@ static char *winners_text(const contest *self, structure_role roles)
 static bool wins(const contest *self, const char *structure)
 {
     const cell *entered = contest_cell(self, structure);
-    return cell_has(entered, METRIC_TIME) && (role_of(structure) & ROLES_USABLE) &&
+    return cell_has(entered, METRIC_TIME) && contest_admits(self, entered, ROLES_USABLE) &&
            times_tie(entered, contest_best(self, METRIC_TIME, ROLES_USABLE));
 }
 
@@ -90,18 +90,6 @@ static GPtrArray *find_leaders(const page *self, const GPtrArray *contests)
     return leaders;
 }
 
-static const char *broken_among(const page *self, GPtrArray *structures)
-{
-    const GPtrArray *all = self->cells->run->cells;
-    for (guint i = 0; i < all->len; i++) {
-        const cell *each = all->pdata[i];
-        if (cell_is_broken(each) &&
-            g_ptr_array_find_with_equal_func(structures, each->structure, g_str_equal, NULL))
-            return each->structure;
-    }
-    return NULL;
-}
-
 static void write_leaders(page *self, const GPtrArray *contests, const GPtrArray *leaders)
 {
     g_autofree char *names = words_join(leaders, " or ");
@@ -127,7 +115,7 @@ static void add_choice(table *rows, const contest *shown)
     const cell *best = contest_best(shown, METRIC_TIME, ROLES_USABLE), *next = NULL;
     for (guint i = 0; i < shown->cells->len; i++) {
         const cell *each = shown->cells->pdata[i];
-        if (cell_has(each, METRIC_TIME) && (role_of(each->structure) & ROLES_USABLE) &&
+        if (cell_has(each, METRIC_TIME) && contest_admits(shown, each, ROLES_USABLE) &&
             !times_tie(each, best) && (!next || time_ratio(each, next) < 1))
             next = each;
     }
@@ -151,19 +139,16 @@ void section_choice(page *self)
         if (!has_rivals(contests->pdata[i]))
             g_ptr_array_remove_index(contests, i);
     document_heading(self->out, 2, "Which structure to use");
+    if (self->cells->broken->len) {
+        g_autofree char *broken = words_list(self->cells->broken);
+        document_paragraph(self->out, "Left out for a wrong answer or a crash: %s.", broken);
+    }
     if (contests->len == 0) {
         document_paragraph(self->out, "This run timed no two of the library's structures or "
                                       "plug-ins side by side, so it recommends none.");
         return;
     }
     g_autoptr(GPtrArray) leaders = find_leaders(self, contests);
-    const char *broken = broken_among(self, leaders);
-    if (broken) {
-        document_paragraph(
-            self->out, "This run recommends none: %s leads, but it gave a wrong answer or crashed.",
-            broken);
-        return;
-    }
     write_leaders(self, contests, leaders);
 
     g_autoptr(table) rows = table_new("Workload", ">Players", "Use", ">Time", "Next best", NULL);
