@@ -33,6 +33,8 @@ bool ratio_exceeds(double ratio, double percent)
     return fabs(ratio - 1) > percent / 100 + rounding;
 }
 
+static const char other_trace[] = "different trace: other operations were measured";
+
 static bool fail_at_cell(GError **error, const char *cause, const char *run, const cell *at)
 {
     g_autofree char *label = cell_label(at);
@@ -120,7 +122,7 @@ static bool compare_figures(comparison *self, const cell *before, const cell *af
                             GError **error)
 {
     if (!same_trace(before, after))
-        return fail_at_cell(error, "different trace: other operations were measured", "new", after);
+        return fail_at_cell(error, other_trace, "new", after);
     for (metric which = 0; which < METRIC_COUNT; which++)
         if (is_gated(self, after, which) && !gate_figure(self, before, after, which, error))
             return false;
@@ -296,12 +298,16 @@ static double fastest_time(const cell *self)
     return fastest;
 }
 
-void keep_fastest_times(results *best, const results *other)
+bool keep_fastest_times(results *best, const results *other, GError **error)
 {
+    if (!check_same_conditions(best, other, error))
+        return false;
     best->complete = best->complete && other->complete;
     for (guint i = 0; i < best->cells->len; i++) {
         cell *kept = best->cells->pdata[i];
         const cell *twin = results_find(other, kept);
+        if (twin && !same_trace(kept, twin))
+            return fail_at_cell(error, other_trace, "repeated", twin);
         if (cell_is_broken(twin)) {
             cell_fail(kept, twin->status, "%s", twin->reason ? twin->reason : "");
         } else if (!cell_is_broken(kept) && cell_has(twin, METRIC_TIME)) {
@@ -309,6 +315,7 @@ void keep_fastest_times(results *best, const results *other)
             kept->metrics[METRIC_TIME] = fmin(kept->metrics[METRIC_TIME], fastest_time(twin));
         }
     }
+    return true;
 }
 
 static int largest_growth_first(gconstpointer a, gconstpointer b)

@@ -54,7 +54,7 @@ bool comparison_found_a_fault(const comparison *self);
 void comparison_confirm(comparison *self, const comparison *earlier);
 /* Gives each cell of `best` the fastest sample of its twin in `other`, where that beats its time.
  * The two may be one run. */
-void keep_fastest_times(results *best, const results *other);
+bool keep_fastest_times(results *best, const results *other, GError **error);
 
 const cell *change_cell(const change *self);
 double figure_ratio(double before, double after);

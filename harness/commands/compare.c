@@ -51,7 +51,8 @@ static comparison *compare_round(results **runs, size_t count, const compare_opt
                                  GError **error)
 {
     for (size_t i = 0; options->gate == GATE_ON_TIMES && i < count; i++)
-        keep_fastest_times(runs[i % 2], runs[i]);
+        if (!keep_fastest_times(runs[i % 2], runs[i], error))
+            return NULL;
     return comparison_new(runs[0], runs[1], options->gate, options->threshold_percent, error);
 }
 

@@ -215,6 +215,12 @@ static void a_slowdown_fails_only_when_the_second_round_confirms_it(void **state
                   "a rank 1k status ok crashed");
     assert_prints(compare_times("--rounds=2", base, base, base, crashed), 1,
                   "a rank 1k status ok crashed");
+    const char *by_clang =
+        json_file("clang.json", RUN_ON("'compiler':'clang 14'", OK("a", COUNT(9) TIMES(1))));
+    assert_refused(compare_times(base, slow_a, base, by_clang), "different compiler");
+    const char *traced = json_file("traced.json", RUN(OK("a", "'trace':'01'" TIMES(1))));
+    const char *retraced = json_file("retraced.json", RUN(OK("a", "'trace':'02'" TIMES(1))));
+    assert_refused(compare_times(traced, traced, retraced, traced), "different trace");
     assert_refused(compare_times("--rounds=2", base, base), "--rounds");
     assert_refused(compare_times(base, base, base), "pairs");
     assert_refused(run_rankbench("compare", base, base, base, base), "--times");
