@@ -7,14 +7,6 @@
 
 static const double seconds_a_sharing_mode = 0.3;
 
-static GPtrArray *library_structures(void)
-{
-    GPtrArray *library = g_ptr_array_new();
-    for (size_t i = 0; lb_structure_name(i); i++)
-        g_ptr_array_add(library, (gpointer)contestant_find(lb_structure_name(i), NULL));
-    return library;
-}
-
 /* A short trace may happen to keep the top intact; a game that runs for months will not. */
 static void add_lossy_heap(const scenario *game, results *into)
 {
@@ -27,7 +19,7 @@ static void add_lossy_heap(const scenario *game, results *into)
 
 static bool measure_structures(const scenario *game, const trace *played, results *into)
 {
-    g_autoptr(GPtrArray) library = library_structures();
+    g_autoptr(GPtrArray) library = contestants_of_library();
     measure_options options = {0};
     if (!measure_trace(played, library, &options, into))
         return false;
@@ -159,7 +151,7 @@ static bool hold_rounds(contest *self, const scenario *game, const trace *played
 
 static double expected_seconds(const scenario *game, const trace *played)
 {
-    g_autoptr(GPtrArray) library = library_structures();
+    g_autoptr(GPtrArray) library = contestants_of_library();
     double seconds = session_row_seconds(game->players * game->boards,
                                          played->fill->len + played->ops->len, library->len);
     if (scenario_top_only(game) && !scenario_can_lose_the_top(game))

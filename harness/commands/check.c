@@ -78,15 +78,13 @@ static GPtrArray *choose_contestants(const arguments *given, GError **error)
     g_autoptr(GPtrArray) chosen = load_guests(given->plugins, given->redis, error);
     if (!chosen)
         return NULL;
-    if (given->structures) {
-        g_autoptr(GPtrArray) named = contestants_parse(given->structures, error);
+    if (given->structures || chosen->len == 0) {
+        g_autoptr(GPtrArray) named = given->structures ? contestants_parse(given->structures, error)
+                                                       : contestants_of_library();
         if (!named)
             return NULL;
         contestants_join(chosen, named);
     }
-    if (chosen->len == 0)
-        for (size_t i = 0; lb_structure_name(i); i++)
-            g_ptr_array_add(chosen, (void *)contestant_find(lb_structure_name(i), NULL));
 
     for (guint i = 0; i < chosen->len; i++)
         if (!is_ready(chosen->pdata[i], error))

@@ -123,11 +123,9 @@ static GPtrArray *choose_contestants(const replay_options *given, GError **error
     if (!guests)
         return NULL;
     g_autoptr(GPtrArray) chosen =
-        given->structures ? contestants_parse(given->structures, error) : g_ptr_array_new();
+        given->structures ? contestants_parse(given->structures, error) : contestants_of_library();
     if (!chosen)
         return NULL;
-    for (size_t i = 0; !given->structures && lb_structure_name(i); i++)
-        g_ptr_array_add(chosen, (void *)contestant_find(lb_structure_name(i), NULL));
     contestants_join(chosen, guests);
     return g_steal_pointer(&chosen);
 }

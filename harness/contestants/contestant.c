@@ -65,6 +65,14 @@ const GPtrArray *contestants_all(void)
     return registry();
 }
 
+GPtrArray *contestants_of_library(void)
+{
+    GPtrArray *library = g_ptr_array_new();
+    for (size_t i = 0; lb_structure_name(i); i++)
+        g_ptr_array_add(library, registry()->pdata[i]);
+    return library;
+}
+
 const contestant *contestant_find(const char *name, GError **error)
 {
     const GPtrArray *all = registry();

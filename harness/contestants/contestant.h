@@ -43,6 +43,8 @@ typedef struct {
 
 /* Every known contestant (const contestant *), in the order that reports show them. */
 const GPtrArray *contestants_all(void);
+/* The library's own structures. Free the array, not its members. */
+GPtrArray *contestants_of_library(void);
 const contestant *contestant_find(const char *name, GError **error);
 /* The contestants in a comma-separated list. Free the array, not its members. */
 GPtrArray *contestants_parse(const char *names, GError **error);
