@@ -53,7 +53,7 @@ bool comparison_found_a_fault(const comparison *self);
 /* Keeps as failures only the slowdowns that `earlier` found too. The others become advice. */
 void comparison_confirm(comparison *self, const comparison *earlier);
 /* Gives each cell of `best` the fastest sample of its twin in `other`, where that beats its time.
- * The two may be one run. */
+ * The two may be one run. Fails if they were not measured alike. */
 bool keep_fastest_times(results *best, const results *other, GError **error);
 
 const cell *change_cell(const change *self);

@@ -22,13 +22,13 @@ static void run_steps(child *self, void *context)
     }
 }
 
-static void record_failure(verdict *result, const char *cause)
+static void record_failure(verdict *result, const child *worker)
 {
-    bool has_hung = g_str_has_prefix(cause, "no answer");
+    bool has_hung = child_has_hung(worker);
     result->fault = has_hung ? FAULT_HANG : FAULT_CRASH;
     g_strlcpy(result->expected, "it to return", sizeof result->expected);
     g_snprintf(result->actual, sizeof result->actual, "a %s: %s", has_hung ? "hang" : "crash",
-               cause);
+               child_failure(worker));
 }
 
 verdict watchdog_run(const watched_job *job)
@@ -37,7 +37,7 @@ verdict watchdog_run(const watched_job *job)
     g_autoptr(child) worker = child_start(run_steps, &(assignment){job, shared});
     for (step_report done = {.has_more = true}; done.has_more;) {
         if (!child_receive(worker, &done, sizeof done, job->patience)) {
-            record_failure(shared, child_failure(worker));
+            record_failure(shared, worker);
             break;
         }
         if (job->on_progress)

@@ -20,6 +20,7 @@ struct child {
     pid_t pid; /* 0 in the child itself; -1 once it is gone */
     int socket;
     atomic_bool *pulse;
+    bool has_hung;
     char failure[96];
 };
 
@@ -169,10 +170,11 @@ static bool await_bytes(child *self, double patience)
             silence = 0;
     }
     reap(self);
-    if (interrupted())
-        g_strlcpy(self->failure, "interrupted", sizeof self->failure);
-    else
+    self->has_hung = !interrupted();
+    if (self->has_hung)
         g_snprintf(self->failure, sizeof self->failure, "no answer in %.3g s", patience);
+    else
+        g_strlcpy(self->failure, "interrupted", sizeof self->failure);
     return false;
 }
 
@@ -188,6 +190,11 @@ bool child_receive(child *self, void *message, size_t size, double patience)
         size -= (size_t)received;
     }
     return true;
+}
+
+bool child_has_hung(const child *self)
+{
+    return self->has_hung;
 }
 
 const char *child_failure(const child *self)

@@ -27,6 +27,7 @@ void child_send(child *self, const void *message, size_t size);
 bool child_receive(child *self, void *message, size_t size, double patience);
 /* Why the last receive failed: "Segmentation fault", "no answer in 20 s". */
 const char *child_failure(const child *self);
+bool child_has_hung(const child *self);
 /* In a child: a sign of life during long work. It costs one store. */
 void child_heartbeat(void);
 
