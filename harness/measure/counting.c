@@ -46,7 +46,8 @@ static bool row_lists(const session_row *row, const contestant *who)
 static bool row_is_run(const session_row *row, const contestant *who)
 {
     g_autoptr(cell) trial = row_cell_new(row, who);
-    return row_lists(row, who) && check_support(trial, who, trace_kinds(row->workload));
+    return row_lists(row, who) &&
+           check_support(trial, who, row->workload->rules, trace_kinds(row->workload));
 }
 
 /* Fixed by the sizes alone. */
@@ -217,7 +218,7 @@ static bool collect_cell(const counter *self, const session_row *row, referee *f
                          results *into, GError **error)
 {
     g_autoptr(cell) made = row_cell_new(row, self->who);
-    if (check_support(made, self->who, trace_kinds(row->workload))) {
+    if (check_support(made, self->who, row->workload->rules, trace_kinds(row->workload))) {
         count_record record;
         if (!child_receive(self->link, &record, sizeof record, patience_seconds))
             return fail_with(error, "valgrind, running %s: %s", self->who->name,

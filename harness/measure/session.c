@@ -98,7 +98,7 @@ static GPtrArray *lanes_new(const wave *self, const session_row *row)
         lane added = {runner, row->workload, row_cell_new(row, who), .cursor = 0};
         if (row->latency)
             added.least_ns = shared_memory_new(row->workload->ops->len * sizeof(float));
-        if (check_support(added.result, who, kinds) && runner->plan.top_only)
+        if (check_support(added.result, who, row->workload->rules, kinds) && runner->plan.top_only)
             json_object_set_new(added.result->details, "top_only",
                                 json_integer((json_int_t)runner->plan.top_only));
         g_ptr_array_add(lanes, g_memdup2(&added, sizeof added));

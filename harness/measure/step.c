@@ -68,6 +68,18 @@ static const char *missing_call(const contestant *who, unsigned kinds)
     return NULL;
 }
 
+static const char *missing_rule(const contestant *who, board_rules rules)
+{
+    uint32_t features = who->structure->features;
+    if (rules.ties == LB_TIES_EARLIEST && !(features & LB_HAS_TIES_EARLIEST))
+        return "break ties by who came first";
+    if (rules.ties == LB_TIES_PLAYER && !(features & LB_HAS_TIES_PLAYER))
+        return "break ties by player";
+    if (rules.lowest_first && !(features & LB_HAS_LOWEST_FIRST))
+        return "put the lowest score first";
+    return NULL;
+}
+
 static void add_read(GArray *audit, trace_op about, op_kind kind, size_t count)
 {
     about.kind = (uint8_t)kind;
@@ -116,10 +128,12 @@ void mark_wrong(cell *self)
     cell_fail(self, CELL_WRONG, "its answers differ from the model's");
 }
 
-bool check_support(cell *self, const contestant *who, unsigned kinds)
+bool check_support(cell *self, const contestant *who, board_rules rules, unsigned kinds)
 {
     if (who->unavailable)
         cell_fail(self, CELL_UNSUPPORTED, "%s", who->unavailable);
+    else if (missing_rule(who, rules))
+        cell_fail(self, CELL_UNSUPPORTED, "it cannot %s", missing_rule(who, rules));
     else if (missing_call(who, kinds))
         cell_fail(self, CELL_UNSUPPORTED, "it cannot %s", missing_call(who, kinds));
     return self->status == CELL_OK;
@@ -132,6 +146,6 @@ bool check_statuses(cell *self, unsigned statuses)
     else if (statuses & 1U << LB_NO_MEMORY)
         cell_fail(self, CELL_OVER_BUDGET, "it ran out of memory");
     else if (statuses & 1U << LB_UNSUPPORTED)
-        cell_fail(self, CELL_UNSUPPORTED, "it does not offer these calls or these rules");
+        cell_fail(self, CELL_UNSUPPORTED, "it refused one of the calls");
     return self->status == CELL_OK;
 }

@@ -42,8 +42,8 @@ tally audit_expect(const GArray *audit, referee *judge);
 bool tally_matches(const tally *actual, const tally *expected, const contestant *who);
 
 void mark_wrong(cell *self);
-/* Marks the cell, and returns false, when `who` cannot run a trace with these kinds at all. */
-bool check_support(cell *self, const contestant *who, unsigned kinds);
+/* Marks the cell, and returns false, when `who` cannot run these rules and kinds at all. */
+bool check_support(cell *self, const contestant *who, board_rules rules, unsigned kinds);
 /* Marks the cell, and returns false, when `statuses` holds a failure that is no answer. */
 bool check_statuses(cell *self, unsigned statuses);
 

@@ -72,6 +72,16 @@ static void a_log_runs_on_redis_too(void **state)
     assert_contains(result.out, "would lose persistence");
 }
 
+static void a_missing_tie_rule_is_named(void **state)
+{
+    (void)state;
+    g_autofree char *program = redis_server_program();
+    if (!program)
+        skip();
+    g_auto(outcome) result = replay("player,score\nann,1\n", "--structure redis");
+    assert_contains(result.out, "it cannot break ties by who came first");
+}
+
 static void the_end_of_a_long_trace_is_timed_from_its_standings(void **state)
 {
     (void)state;
@@ -125,6 +135,7 @@ int main(void)
         cmocka_unit_test(a_table_is_described_timed_and_judged),
         cmocka_unit_test(a_small_or_partial_trace_gets_no_recommendation),
         cmocka_unit_test(a_log_runs_on_redis_too),
+        cmocka_unit_test(a_missing_tie_rule_is_named),
         cmocka_unit_test(the_end_of_a_long_trace_is_timed_from_its_standings),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(a_file_too_large_for_the_memory_limit_is_refused),
