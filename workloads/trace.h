@@ -50,9 +50,12 @@ typedef struct {
     bool paired;        /* figures are for two operations together */
     bool drains;        /* it ends by removing every player of a full board */
     bool double_scores; /* the scores are doubles, mapped so as to keep their order */
-    GArray *fill;       /* trace_op: the untimed writes that make the starting boards */
-    GArray *ops;        /* trace_op: what is measured */
-    GArray *undo;       /* trace_op: with a window, what takes back each of `ops` */
+    /* A recording keeps no usual size. Its memory is read after `weighed_at` operations, when its
+     * boards hold `weighed_players` in all. Both are 0 in other traces. */
+    size_t weighed_at, weighed_players;
+    GArray *fill; /* trace_op: the untimed writes that make the starting boards */
+    GArray *ops;  /* trace_op: what is measured */
+    GArray *undo; /* trace_op: with a window, what takes back each of `ops` */
 } trace;
 
 trace *trace_new(const char *name, board_rules rules);

@@ -48,11 +48,9 @@ static void measure(const trace *timed, const replay_request *request, results *
     if (request->plan.added_reads > 0)
         json_object_set_new(parameters, "added_reads",
                             json_sprintf("%g%%", request->plan.added_reads));
-    /* A few timed operations do not pay for building large boards again and again: on those, each
-     * repetition takes the next stretch of the trace. */
     measure_options options = {.budget_seconds =
                                    4 * MAX(1, (double)timed->ops->len / USUAL_OPERATIONS),
-                               .whole_trace = timed->fill->len <= timed->ops->len,
+                               .whole_trace = is_worth_replaying_whole(timed),
                                .latency = true,
                                .turns = 3,
                                .parameters = parameters};
@@ -125,7 +123,7 @@ exit_status replay_contest(const imported *source, const trace_outcome *outcome,
         return EXIT_FINE;
     }
 
-    g_autoptr(trace) timed = timed_trace(source, outcome, request.plan);
+    g_autoptr(trace) timed = timed_trace(source, request.plan);
     g_autoptr(results) run = results_for_this_machine();
     measure(timed, &request, run);
     bool written = !request.folder || output_write(run, request.folder, true, error);

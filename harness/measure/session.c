@@ -43,9 +43,11 @@ void record_bytes(cell *into, const trace *workload, double bytes)
 {
     size_t capacity = workload->rules.capacity;
     size_t kept = capacity ? MIN(capacity, workload->players) : workload->players;
-    if (into->status != CELL_OK || !(bytes > 0) || !kept)
+    size_t players =
+        workload->weighed_players ? workload->weighed_players : kept * workload->boards;
+    if (into->status != CELL_OK || !(bytes > 0) || !players)
         return;
-    into->metrics[METRIC_BYTES] = bytes / (double)(kept * workload->boards);
+    into->metrics[METRIC_BYTES] = bytes / (double)players;
     json_object_set_new(into->details, "bytes", json_integer((json_int_t)bytes));
 }
 

@@ -154,6 +154,11 @@ static void watch_memory(const worker *self, size_t done, int64_t since, reply *
     const trace *workload = self->workload;
     size_t players = workload->players * workload->boards;
     size_t left = workload->ops->len - done;
+    if (workload->weighed_players) {
+        if (done == workload->weighed_at)
+            answer->full_bytes = board_bytes(self, since);
+        return;
+    }
     if (!workload->drains && !self->who->server)
         answer->full_bytes = fmax(answer->full_bytes, board_bytes(self, since));
     else if (left == (workload->drains ? players : 0))
@@ -167,12 +172,15 @@ static void perform_step(performance *self, const request *asked, reply *answer)
     const step *what = &self->what;
     int64_t start = now_ns();
     int64_t start_bytes = memory_live_bytes();
+    size_t weighed_at = what->workload->weighed_at;
     size_t done = 0;
     while (what->begin + done < what->end && answer->ns <= asked->limit_ns) {
         size_t opened = done;
         size_t closes = step_window_end(what, what->begin + done) - what->begin;
         while (done < closes && answer->ns <= asked->limit_ns) {
-            done = advance(self, asked, done, closes);
+            bool is_weighed_later = what->begin + done < weighed_at;
+            done = advance(self, asked, done,
+                           is_weighed_later ? MIN(closes, weighed_at - what->begin) : closes);
             watch_memory(self->owner, what->begin + done, start_bytes, answer);
             answer->ns = (double)(now_ns() - start);
             child_heartbeat();

@@ -27,7 +27,7 @@ static void play(lb_board *board, size_t number, const GArray *ops)
 static void check_standings(const imported *source)
 {
     g_autoptr(trace_outcome) outcome = trace_outcome_new(source, source->events->ops->len);
-    g_autoptr(trace) timed = timed_trace(source, outcome, (timing_plan){50, 8});
+    g_autoptr(trace) timed = timed_trace(source, (timing_plan){50, 8});
     g_autoptr(GString) scores = g_string_new(NULL);
     lb_board *board;
     must_succeed(lb_create(

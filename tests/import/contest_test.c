@@ -72,6 +72,38 @@ static void a_log_runs_on_redis_too(void **state)
     assert_contains(result.out, "would lose persistence");
 }
 
+/* A season of 1,000 players, then `ending`; the bytes a player of btree and of Redis. */
+static void weigh_season(const char *ending, const char *options, double bytes[2])
+{
+    g_autoptr(GString) commands = g_string_new(NULL);
+    for (int i = 0; i < 1000; i++)
+        g_string_append_printf(commands, "ZADD lb %d p%d; ", i, i);
+    g_autofree char *log = monitor_log(g_string_append(commands, ending)->str);
+    g_autofree char *folder = g_shell_quote(scratch_path("season"));
+    g_autofree char *all =
+        g_strdup_printf("--structure btree,redis --reads 0 %s --out %s", options, folder);
+    g_auto(outcome) result = replay(log, all);
+    assert_int_equal(result.status, 0);
+    g_autoptr(results) run = results_load(scratch_path("season/results.json"), NULL);
+    for (size_t i = 0; i < 2; i++)
+        bytes[i] = ((cell *)run->cells->pdata[i])->metrics[METRIC_BYTES];
+}
+
+static void memory_is_divided_by_the_players_that_it_held(void **state)
+{
+    (void)state;
+    g_autofree char *program = redis_server_program();
+    if (!program)
+        skip();
+    double full[2], reset[2], after_the_reset[2];
+    weigh_season("ZCARD lb", "", full);
+    weigh_season("DEL lb; ZADD lb 1 ann", "", reset);
+    assert_true(reset[0] == full[0]);
+    assert_in_range(lround(100 * reset[1] / full[1]), 90, 110); /* Redis draws its nodes' heights */
+    weigh_season("DEL lb; ZADD lb 1 ann; ZADD lb 2 bob", "--operations 1", after_the_reset);
+    assert_true(after_the_reset[0] > 500); /* a leaf for two players */
+}
+
 static void a_missing_tie_rule_is_named(void **state)
 {
     (void)state;
@@ -88,8 +120,7 @@ static void the_end_of_a_long_trace_is_timed_from_its_standings(void **state)
     g_autofree char *table = falling_scores();
     g_autoptr(text_input) input = text_input_from_memory("table", table, strlen(table));
     g_autoptr(imported) source = import_trace(input, &(import_options){.has_mode = true}, NULL);
-    g_autoptr(trace_outcome) whole = trace_outcome_new(source, ROWS);
-    g_autoptr(trace) timed = timed_trace(source, whole, (timing_plan){75, 400});
+    g_autoptr(trace) timed = timed_trace(source, (timing_plan){75, 400});
 
     assert_int_equal(timed->fill->len, PLAYERS);
     for (int rank = 0; rank < PLAYERS; rank++) {
@@ -135,6 +166,7 @@ int main(void)
         cmocka_unit_test(a_table_is_described_timed_and_judged),
         cmocka_unit_test(a_small_or_partial_trace_gets_no_recommendation),
         cmocka_unit_test(a_log_runs_on_redis_too),
+        cmocka_unit_test(memory_is_divided_by_the_players_that_it_held),
         cmocka_unit_test(a_missing_tie_rule_is_named),
         cmocka_unit_test(the_end_of_a_long_trace_is_timed_from_its_standings),
         cmocka_unit_test(bad_options_are_refused),

@@ -20,6 +20,7 @@ typedef struct {
     GArray *places;
     roster *index; /* of board and player; NULL with one board, where a player is the index */
     uint32_t time;
+    size_t players; /* on all the boards */
 } ledger;
 
 static trace_op *place_of(ledger *self, const trace_op *op)
@@ -54,6 +55,7 @@ static void submit(ledger *self, const trace_op *op, trace_outcome *counts)
     if (change == LB_INSERTED) {
         counts->newcomers++;
         board->size++;
+        self->players++;
         board->peak = MAX(board->peak, board->size);
     } else {
         ++*(score > place->value ? &counts->rises : &counts->falls);
@@ -75,10 +77,16 @@ static void apply(ledger *self, const GArray *ops, size_t count, trace_outcome *
         } else if (op->kind == OP_REMOVE) {
             trace_op *place = place_of(self, op);
             board->size -= is_taken(self, place);
+            self->players -= is_taken(self, place);
             place->count = 0;
         } else if (op->kind == OP_CLEAR) {
             board->cleared_at = self->time;
+            self->players -= board->size;
             board->size = 0;
+        }
+        if (self->players > counts->fullest) {
+            counts->fullest = self->players;
+            counts->fullest_at = i + 1;
         }
     }
 }
@@ -144,6 +152,7 @@ trace_outcome *trace_outcome_new(const imported *source, size_t count)
 
     trace_outcome *self = g_new0(trace_outcome, 1);
     apply(&state, events->fill, events->fill->len, &(trace_outcome){0});
+    self->fullest = state.players;
     apply(&state, events->ops, count, self);
     rank_places(&state);
     self->standings = state.places;

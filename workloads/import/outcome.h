@@ -18,6 +18,9 @@ typedef struct {
     /* Each board counts at its fullest. */
     size_t largest_board;
     size_t players;
+
+    /* The most players at any one time, and the operations after which they first were. */
+    size_t fullest, fullest_at;
 } trace_outcome;
 
 /* After the fill and the first `count` operations. */

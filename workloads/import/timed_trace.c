@@ -17,12 +17,29 @@ static trace_op added_read(const GArray *events, size_t so_far, random_stream *r
     return (trace_op){.kind = OP_RANK, .board = model.board, .player = model.player};
 }
 
-trace *timed_trace(const imported *source, const trace_outcome *whole, timing_plan plan)
+bool is_worth_replaying_whole(const trace *timed)
+{
+    return timed->fill->len <= timed->ops->len;
+}
+
+/* Only a whole replay takes every contestant to the fullest point. */
+static void choose_weighing(trace *timed, imported source)
+{
+    source.events = timed;
+    timed->weighed_players = timed->fill->len;
+    if (is_worth_replaying_whole(timed)) {
+        g_autoptr(trace_outcome) course = trace_outcome_new(&source, timed->ops->len);
+        timed->weighed_at = course->fullest_at;
+        timed->weighed_players = course->fullest;
+    }
+    timed->players = MAX((timed->weighed_players + timed->boards - 1) / timed->boards, 1);
+}
+
+trace *timed_trace(const imported *source, timing_plan plan)
 {
     const trace *events = source->events;
     trace *self = trace_new(events->name, events->rules);
     self->boards = events->boards;
-    self->players = MAX((whole->players + events->boards - 1) / events->boards, 1);
     self->double_scores = events->double_scores;
 
     size_t first = events->ops->len - timed_events(source, plan);
@@ -37,5 +54,6 @@ trace *timed_trace(const imported *source, const trace_outcome *whole, timing_pl
         for (size_t reads = (size_t)owed; reads > 0; reads--, owed--)
             trace_append(self->ops, added_read(events->ops, i + 1, &random));
     }
+    choose_weighing(self, *source);
     return self;
 }

@@ -11,10 +11,13 @@ typedef struct {
     size_t most_operations;
 } timing_plan;
 
-/* How many of the file's operations are timed. They are the last, when the boards are fullest. */
+/* How many of the file's operations are timed. They are the last, when the boards have grown. */
 size_t timed_events(const imported *source, timing_plan plan);
 
-/* Its fill makes the boards as they stood before those. `whole` is the outcome of all of them. */
-trace *timed_trace(const imported *source, const trace_outcome *whole, timing_plan plan);
+/* Its fill makes the boards as they stood before those. */
+trace *timed_trace(const imported *source, timing_plan plan);
+/* A few timed operations do not pay for building large boards again and again: on those, each
+ * repetition takes the next stretch of the trace. */
+bool is_worth_replaying_whole(const trace *timed);
 
 #endif
