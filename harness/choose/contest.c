@@ -61,14 +61,17 @@ static bool measure_sharing(const scenario *game, const trace *played, const cel
     trace capped = *played;
     capped.rules.capacity = candidate_capacity(finalist);
     const contestant *who = contestant_find(finalist->structure, NULL);
-    for (lb_sharing sharing = LB_MUTEX; sharing <= LB_CONCURRENT; sharing++) {
-        shared_options options = {.sharing = sharing,
-                                  .threads = (unsigned)game->threads,
-                                  .seconds = seconds_a_sharing_mode};
-        if (!measure_shared(&capped, who, &options, into))
-            return false;
-        add_memory(into->cells->pdata[into->cells->len - 1], finalist, sharing, game->boards);
-    }
+    shared_entry modes[SHARING_MODES - LB_MUTEX];
+    for (lb_sharing sharing = LB_MUTEX; sharing <= LB_CONCURRENT; sharing++)
+        modes[sharing - LB_MUTEX] = (shared_entry){who,
+                                                   {.sharing = sharing,
+                                                    .threads = (unsigned)game->threads,
+                                                    .seconds = seconds_a_sharing_mode}};
+    guint first = into->cells->len;
+    if (!measure_shared(&capped, modes, G_N_ELEMENTS(modes), into))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++)
+        add_memory(into->cells->pdata[first + i], finalist, modes[i].options.sharing, game->boards);
     return true;
 }
 

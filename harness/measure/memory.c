@@ -89,7 +89,7 @@ double memory_available(void)
 
 /* The largest structures take 110 bytes a player. A slow one takes half of that, but parts company
  * with the others and needs a referee of its own. */
-double memory_of_contestant(size_t players, size_t boards)
+static double memory_of_contestant(size_t players, size_t boards)
 {
     return 130 * (double)players + 1000 * (double)boards + 8e6;
 }
@@ -98,6 +98,13 @@ double memory_needed(size_t players, size_t boards)
 {
     return memory_of_contestant(players, boards) + 450 * (double)players + 2000 * (double)boards +
            200e6;
+}
+
+size_t memory_wave_size(size_t players, size_t boards, double extra, size_t contestants)
+{
+    double spare = memory_available() - memory_needed(players, boards);
+    double each = memory_of_contestant(players, boards) + extra;
+    return (size_t)fmax(1, fmin(1 + spare / each, (double)contestants));
 }
 
 bool memory_check(double bytes, const char *what, GError **error)

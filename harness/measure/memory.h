@@ -13,10 +13,12 @@ void memory_use_fresh_heap(void);
 
 /* The least of the free physical memory, the cgroups' limits and the process's own. */
 double memory_available(void);
-/* Generous estimates, for `players` on all boards together: one contestant's boards, and those
- * with the traces and the referee. */
-double memory_of_contestant(size_t players, size_t boards);
+/* A generous estimate for one contestant with `players` on all its boards, the traces and the
+ * referee. */
 double memory_needed(size_t players, size_t boards);
+/* Taking turns needs everyone's boards at once, and `extra` bytes for each. How many of the
+ * contestants fit: at least one. */
+size_t memory_wave_size(size_t players, size_t boards, double extra, size_t contestants);
 /* `what` starts the error: "1B players". */
 bool memory_check(double bytes, const char *what, GError **error);
 

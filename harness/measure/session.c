@@ -207,15 +207,6 @@ static int compare_pace(const void *left, const void *right)
     return ((*a)->linear_ops != 0) - ((*b)->linear_ops != 0);
 }
 
-/* Taking turns needs everyone's boards at once. Where they do not fit, they come in waves. */
-static guint wave_size(const trace *workload, guint contestants)
-{
-    size_t players = workload->players * workload->boards;
-    double spare = memory_available() - memory_needed(players, workload->boards);
-    double each = memory_of_contestant(players, workload->boards);
-    return (guint)CLAMP(1 + spare / each, 1, contestants);
-}
-
 bool measure_session(const session_row *rows, size_t count, const measure_options *options,
                      results *into)
 {
@@ -227,7 +218,8 @@ bool measure_session(const session_row *rows, size_t count, const measure_option
     g_autoptr(GPtrArray) contestants = g_ptr_array_new();
     add_contestants_of(contestants, rows, count);
     g_ptr_array_sort(contestants, compare_pace);
-    guint size = wave_size(workload, contestants->len);
+    guint size = (guint)memory_wave_size(workload->players * workload->boards, workload->boards, 0,
+                                         contestants->len);
     for (guint first = 0; first < contestants->len && !interrupted(); first += size) {
         g_autoptr(GPtrArray) entrants =
             g_ptr_array_new_with_free_func((GDestroyNotify)entrant_free);

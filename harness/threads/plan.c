@@ -24,11 +24,6 @@ static const generator mixes[] = {
     {"read-heavy", "5% set, 95% rank", PATTERN_SHUFFLED, {{[MOVE_SET] = 5, [MOVE_RANK] = 95}}},
 };
 
-typedef struct {
-    const contestant *who;
-    shared_options options;
-} entry;
-
 /* The cells that share one trace. */
 typedef struct {
     const generator *kind;
@@ -83,6 +78,9 @@ static bool read_threads(selection *into, const char *text, GError **error)
         return false;
     if (count < 1 || count > MOST_THREADS)
         return fail_with(error, "--threads: %s is not from 1 to %d", text, MOST_THREADS);
+    for (guint i = 0; i < into->threads->len; i++)
+        if (g_array_index(into->threads, unsigned, i) == count)
+            return true;
     g_array_append_val(into->threads, (unsigned){(unsigned)count});
     return true;
 }
@@ -138,10 +136,9 @@ static bool read_request(selection *into, const thread_request *request, GError 
 
 static void add_entry(fixture *self, const contestant *who, shared_options options)
 {
-    g_array_append_val(self->entries, ((entry){who, options}));
+    g_array_append_val(self->entries, ((shared_entry){who, options}));
 }
 
-/* The modes follow one another, so that the cells to be compared are close in time. */
 static void add_modes(fixture *self, const selection *chosen, shared_options options)
 {
     for (guint i = 0; i < chosen->contestants->len; i++) {
@@ -204,7 +201,7 @@ thread_plan *thread_plan_new(const thread_request *request, GError **error)
             return NULL;
         for (guint i = 0; i < chosen.kinds->len; i++) {
             fixture added = {chosen.kinds->pdata[i], people,
-                             g_array_new(false, false, sizeof(entry))};
+                             g_array_new(false, false, sizeof(shared_entry))};
             add_entries(&added, &chosen, request);
             g_array_append_val(self->fixtures, added);
         }
@@ -224,8 +221,9 @@ double thread_plan_seconds(const thread_plan *self)
     for (guint i = 0; i < self->fixtures->len; i++) {
         const fixture *each = &g_array_index(self->fixtures, fixture, i);
         for (guint j = 0; j < each->entries->len; j++)
-            seconds += shared_cell_seconds(each->people.players,
-                                           g_array_index(each->entries, entry, j).options.seconds);
+            seconds +=
+                shared_cell_seconds(each->people.players,
+                                    g_array_index(each->entries, shared_entry, j).options.seconds);
     }
     return seconds;
 }
@@ -234,14 +232,14 @@ static bool run_fixture(const fixture *self, results *into)
 {
     g_autoptr(population) people = population_new(&self->people);
     g_autoptr(trace) workload = generate_trace(self->kind, people, TRACE_OPS, DEFAULT_TOP);
+    g_autoptr(GArray) lacking = g_array_new(false, false, sizeof(shared_entry));
     for (guint i = 0; i < self->entries->len; i++) {
-        const entry *next = &g_array_index(self->entries, entry, i);
-        g_autoptr(cell) wanted = shared_cell_new(workload, next->who, &next->options);
-        if (!results_find(into, wanted) &&
-            !measure_shared(workload, next->who, &next->options, into))
-            return false;
+        shared_entry next = g_array_index(self->entries, shared_entry, i);
+        g_autoptr(cell) wanted = shared_cell_new(workload, next.who, &next.options);
+        if (!results_find(into, wanted))
+            g_array_append_val(lacking, next);
     }
-    return true;
+    return measure_shared(workload, (shared_entry *)lacking->data, lacking->len, into);
 }
 
 bool thread_plan_run(const thread_plan *self, results *into)

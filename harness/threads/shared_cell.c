@@ -3,16 +3,20 @@
 
 #include "harness/contestants/lockfree_skiplist.h"
 #include "harness/measure/child.h"
+#include "harness/measure/memory.h"
 #include "harness/measure/progress.h"
 #include "harness/measure/session.h"
 #include "harness/threads/audit.h"
 #include "harness/threads/distance.h"
 #include "harness/threads/heat.h"
+#include "workloads/quantity.h"
 
 #include <gsl/gsl_statistics_double.h>
 
 enum {
     SAMPLES = 5,
+    TURNS = SAMPLES + 2, /* with the fill before them, and the latency and the check after */
+    DEALT_OP_BYTES = 64,
     FEWEST_SCHEDULED_CALLS = 200,
     MOST_CHANNELS = 1000,
     PATIENCE_SECONDS = 30,
@@ -86,27 +90,29 @@ static void take_sample(const heat_rules *rules, percentiles *latency, findings 
     found->round_trips[found->sample_count++] = core_round_trip_ns();
 }
 
-static void run_heats(hand *hands, const shared_options *options, findings *found)
+/* A warm-up, since the others have had the caches; then a sample, or with `latency` the last heat.
+ * A fixed rate has only that. */
+static void run_turn(hand *hands, const shared_options *options, percentiles *latency,
+                     findings *found)
 {
-    /* A warm-up, the samples and the latency heat get the same time each. */
-    heat_rules rules = {hands, options->threads, options->seconds / (SAMPLES + 2), 0};
-    run_heat(&rules, NULL);
-    if (options->rate > 0) {
-        rules.rate = options->rate;
-        rules.seconds = MAX(options->seconds - rules.seconds, FEWEST_SCHEDULED_CALLS / rules.rate);
-        take_sample(&rules, &found->latency, found);
+    if (options->rate > 0 && !latency)
         return;
-    }
-    while (found->sample_count < SAMPLES)
-        take_sample(&rules, NULL, found);
-    run_heat(&rules, &found->latency);
+    double turn_seconds = options->seconds / (SAMPLES + 1);
+    heat_rules rules = {hands, options->threads, turn_seconds / 4, 0};
+    run_heat(&rules, NULL);
+    rules.rate = options->rate;
+    rules.seconds = rules.rate > 0
+                        ? MAX(options->seconds - rules.seconds, FEWEST_SCHEDULED_CALLS / rules.rate)
+                        : turn_seconds - rules.seconds;
+    if (latency && rules.rate == 0)
+        run_heat(&rules, latency);
+    else
+        take_sample(&rules, latency, found);
 }
 
-static void race(const assignment *task, const board_set *boards, findings *found)
+static void check_hands(const assignment *task, const hand *hands, findings *found)
 {
     unsigned threads = task->options.threads, statuses = 0;
-    hand *hands = hands_deal(task->workload, boards, threads);
-    run_heats(hands, &task->options, found);
     for (unsigned i = 0; i < threads; i++)
         statuses |= hands[i].calls->sums.statuses;
     if (!accept_statuses(statuses, found) || task->who->kind == CONTESTANT_BASELINE)
@@ -116,13 +122,23 @@ static void race(const assignment *task, const board_set *boards, findings *foun
         give_up(found, CELL_WRONG, fault);
 }
 
-static void carry_out(child *self, void *task)
+/* The child: takes each turn that it is given, and answers with its findings so far. */
+static void carry_out(child *self, void *context)
 {
+    const assignment *task = context;
     findings found = {0};
     board_set boards;
-    if (set_up_boards(task, &boards, &found))
-        race(task, &boards, &found);
-    child_send(self, &found, sizeof found);
+    hand *hands = NULL;
+    for (unsigned turn; child_receive(self, &turn, sizeof turn, 0);) {
+        bool is_last = turn == TURNS - 1;
+        if (hands)
+            run_turn(hands, &task->options, is_last ? &found.latency : NULL, &found);
+        else if (set_up_boards(task, &boards, &found))
+            hands = hands_deal(task->workload, &boards, task->options.threads);
+        if (hands && is_last)
+            check_hands(task, hands, &found);
+        child_send(self, &found, sizeof found);
+    }
 }
 
 static const char *obstacle(const assignment *task)
@@ -143,17 +159,27 @@ static const char *obstacle(const assignment *task)
     return NULL;
 }
 
-static findings investigate(assignment task)
+/* An entry, as the parent sees it. */
+typedef struct {
+    assignment task;
+    child *worker;
+    findings found;
+} racer;
+
+static void give_turn(racer *self, unsigned turn)
 {
-    findings found = {0};
-    if (obstacle(&task)) {
-        give_up(&found, CELL_UNSUPPORTED, obstacle(&task));
-        return found;
-    }
-    g_autoptr(child) worker = child_start(carry_out, &task);
-    if (!child_receive(worker, &found, sizeof found, PATIENCE_SECONDS + task.options.seconds))
-        give_up(&found, CELL_CRASHED, child_failure(worker));
-    return found;
+    if (turn == 0 && obstacle(&self->task))
+        give_up(&self->found, CELL_UNSUPPORTED, obstacle(&self->task));
+    if (self->found.status != CELL_OK)
+        return;
+    if (turn == 0)
+        self->worker = child_start(carry_out, &self->task);
+    child_send(self->worker, &turn, sizeof turn);
+    if (!child_receive(self->worker, &self->found, sizeof self->found,
+                       PATIENCE_SECONDS + self->task.options.seconds))
+        give_up(&self->found, CELL_CRASHED, child_failure(self->worker));
+    if (turn == TURNS - 1 || self->found.status != CELL_OK)
+        g_clear_pointer(&self->worker, child_free);
 }
 
 cell *shared_cell_new(const trace *workload, const contestant *who, const shared_options *options)
@@ -177,25 +203,48 @@ static void record_figures(cell *into, findings *found)
         json_object_set_new(into->details, "core_round_trip_ns", json_integer(lround(round_trip)));
 }
 
-bool measure_shared(const trace *workload, const contestant *who, const shared_options *options,
-                    results *into)
+static cell *cell_of(racer *self)
 {
-    g_autoptr(cell) made = shared_cell_new(workload, who, options);
-    g_autofree char *label = cell_label(made);
-    double work = shared_cell_seconds(workload->fill->len, options->seconds);
-    progress_begin(work);
-    progress_step(work, "%s", label);
-    findings found = investigate((assignment){workload, who, *options});
-    progress_end();
-    if (interrupted())
-        return false;
-
-    if (found.status == CELL_OK)
-        record_figures(made, &found);
+    cell *made = shared_cell_new(self->task.workload, self->task.who, &self->task.options);
+    if (self->found.status == CELL_OK)
+        record_figures(made, &self->found);
     else
-        cell_fail(made, found.status, "%s", found.reason);
-    g_ptr_array_add(into->cells, g_steal_pointer(&made));
-    return true;
+        cell_fail(made, self->found.status, "%s", self->found.reason);
+    return made;
+}
+
+/* A host that moves the cores apart in mid-run then slows every entry alike. */
+static void take_turns(const trace *workload, const shared_entry *entries, size_t count,
+                       results *into)
+{
+    g_autofree racer *racers = g_new(racer, count);
+    double work = 0;
+    for (size_t i = 0; i < count; i++) {
+        racers[i] = (racer){.task = {workload, entries[i].who, entries[i].options}};
+        work += shared_cell_seconds(workload->fill->len, entries[i].options.seconds);
+    }
+    progress_begin(work);
+    progress_step(work, "threads %s %s", workload->name,
+                  format_count((double)workload->players).text);
+    for (unsigned turn = 0; turn < TURNS; turn++)
+        for (size_t i = 0; i < count && !interrupted(); i++)
+            give_turn(&racers[i], turn);
+    progress_end();
+    bool finished = !interrupted();
+    for (size_t i = 0; i < count; i++) {
+        g_clear_pointer(&racers[i].worker, child_free);
+        if (finished)
+            g_ptr_array_add(into->cells, cell_of(&racers[i]));
+    }
+}
+
+bool measure_shared(const trace *workload, const shared_entry *entries, size_t count, results *into)
+{
+    size_t together = memory_wave_size(workload->players * workload->boards, workload->boards,
+                                       (double)workload->ops->len * DEALT_OP_BYTES, count);
+    for (size_t first = 0; first < count && !interrupted(); first += together)
+        take_turns(workload, entries + first, MIN(together, count - first), into);
+    return !interrupted();
 }
 
 double shared_cell_seconds(size_t players, double seconds)

@@ -16,16 +16,21 @@ typedef struct {
     double seconds; /* of calls; the fill and the check come on top */
 } shared_options;
 
-/* Deals the trace's operations out to the threads, which repeat them until the time is up, and
- * appends a cell with throughput and latency. It runs in a child process, and the final state is
- * checked against the model. Returns false after Ctrl-C. */
-bool measure_shared(const trace *workload, const contestant *who, const shared_options *options,
+typedef struct {
+    const contestant *who;
+    shared_options options;
+} shared_entry;
+
+/* Appends a cell with throughput and latency for each entry. The trace's operations are dealt out
+ * to the threads, which repeat them until the time is up. Each entry has a child process, they take
+ * turns, and their final states are checked against the model. Returns false after Ctrl-C. */
+bool measure_shared(const trace *workload, const shared_entry *entries, size_t count,
                     results *into);
 
 /* The cell that measure_shared() would append, with nothing measured yet. */
 cell *shared_cell_new(const trace *workload, const contestant *who, const shared_options *options);
 
-/* About how long measure_shared() takes with this many players on all boards. */
+/* About how long one entry takes with this many players on all boards. */
 double shared_cell_seconds(size_t players, double seconds);
 /* Whether threads call it directly, whatever the sharing mode. */
 bool shares_itself(const contestant *who);

@@ -56,7 +56,8 @@ static void test_it_is_measured_in_a_forked_child(void **state)
     g_autoptr(trace) played = generate_trace(generator_find("mixed"), people, 10000, DEFAULT_TOP);
     g_autoptr(results) measured = results_new();
     shared_options options = {.threads = 4, .seconds = 0.1};
-    assert_true(measure_shared(played, &lockfree_skiplist_contestant, &options, measured));
+    assert_true(measure_shared(played, &(shared_entry){&lockfree_skiplist_contestant, options}, 1,
+                               measured));
     const cell *made = measured->cells->pdata[0];
     assert_true(cell_has(made, METRIC_TIME));
     assert_string_equal(made->sharing, "lock-free");

@@ -6,15 +6,20 @@
 static const struct lb_structure *real;
 static results *measured;
 
-static const cell *measure(const struct lb_structure *structure, const char *workload,
-                           board_rules rules, shared_options options)
+static trace *small_trace(const char *workload, board_rules rules)
 {
     g_autoptr(population) people = population_new(
         &(population_spec){.players = 300, .boards = 2, .rules = rules, .seed = test_seed()});
-    g_autoptr(trace) played = generate_trace(generator_find(workload), people, 4000, DEFAULT_TOP);
+    return generate_trace(generator_find(workload), people, 4000, DEFAULT_TOP);
+}
+
+static const cell *measure(const struct lb_structure *structure, const char *workload,
+                           board_rules rules, shared_options options)
+{
+    g_autoptr(trace) played = small_trace(workload, rules);
     contestant who = {.name = "subject", .kind = CONTESTANT_PLUGIN, .structure = structure};
     options.seconds = MAX(options.seconds, 0.01);
-    assert_true(measure_shared(played, &who, &options, measured));
+    assert_true(measure_shared(played, &(shared_entry){&who, options}, 1, measured));
     return measured->cells->pdata[measured->cells->len - 1];
 }
 
@@ -79,6 +84,28 @@ static void test_a_broken_structure_gets_no_figure(void **state)
     assert_int_equal(measure(&broken, "rank", (board_rules){0}, options)->status, CELL_UNSUPPORTED);
 }
 
+static void test_a_crash_costs_the_other_entries_nothing(void **state)
+{
+    (void)state;
+    struct lb_structure crashing = *real;
+    crashing.rank = crash;
+    contestant sound = {.name = "sound", .kind = CONTESTANT_PLUGIN, .structure = real};
+    contestant broken = {.name = "broken", .kind = CONTESTANT_PLUGIN, .structure = &crashing};
+    const shared_entry entries[] = {
+        {&sound, {.sharing = LB_CHANNEL, .threads = 2, .seconds = 0.01}},
+        {&broken, {.sharing = LB_MUTEX, .threads = 2, .seconds = 0.01}},
+        {&sound, {.sharing = LB_MUTEX, .threads = 2, .seconds = 0.01}},
+    };
+    g_autoptr(trace) played = small_trace("mixed", (board_rules){0});
+    g_autoptr(results) run = results_new();
+    assert_true(measure_shared(played, entries, G_N_ELEMENTS(entries), run));
+    assert_int_equal(run->cells->len, 3);
+    assert_measured(run->cells->pdata[0]);
+    assert_int_equal(((cell *)run->cells->pdata[1])->status, CELL_CRASHED);
+    assert_measured(run->cells->pdata[2]);
+    assert_int_equal(((cell *)run->cells->pdata[2])->samples->len, 5);
+}
+
 static lb_status rank_in_a_millisecond(void *self, uint64_t player, size_t *rank)
 {
     g_usleep(1000);
@@ -106,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_mode_gives_a_checked_cell),
         cmocka_unit_test(test_a_broken_structure_gets_no_figure),
+        cmocka_unit_test(test_a_crash_costs_the_other_entries_nothing),
         cmocka_unit_test(test_a_fixed_rate_shows_the_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
