@@ -30,8 +30,10 @@ regress:
 	@scripts/install-dependencies.sh bench
 	@scripts/regress.sh "$(BASE)"
 
+# Files that sudo leaves to root would stop the owner's next make.
 install: all
 	@cmake --install build/release --prefix "$(PREFIX)"
+	@[ "$$(id -u)" != 0 ] || chown -R --reference=. build
 
 package:
 	$(call build,package,products)
