@@ -58,13 +58,18 @@ static void a_small_or_partial_trace_gets_no_recommendation(void **state)
     assert_contains(partial.out, "No recommendation: the log shows that the board held more");
 }
 
+static void skip_without_redis(void)
+{
+    g_autofree char *program = redis_server_program();
+    if (!program)
+        skip();
+}
+
 static void a_log_runs_on_redis_too(void **state)
 {
     (void)state;
-    g_autofree char *program = redis_server_program(),
-                    *log = busy_log("ZADD lb inf a -inf b; ZCOUNT lb (0.2 +inf; ZPOPMAX lb 3");
-    if (!program)
-        skip();
+    skip_without_redis();
+    g_autofree char *log = busy_log("ZADD lb inf a -inf b; ZCOUNT lb (0.2 +inf; ZPOPMAX lb 3");
     g_auto(outcome) result = replay(log, "--structure btree,redis");
     assert_int_equal(result.status, 0);
     assert_null(strstr(result.out, "Added reads"));
@@ -92,9 +97,8 @@ static void weigh_season(const char *ending, const char *options, double bytes[2
 static void memory_is_divided_by_the_players_that_it_held(void **state)
 {
     (void)state;
-    g_autofree char *program = redis_server_program();
-    if (!program)
-        skip();
+    skip_without_redis();
+    skip_under_a_sanitizer();
     double full[2], reset[2], after_the_reset[2];
     weigh_season("ZCARD lb", "", full);
     weigh_season("DEL lb; ZADD lb 1 ann", "", reset);
@@ -107,9 +111,7 @@ static void memory_is_divided_by_the_players_that_it_held(void **state)
 static void a_missing_tie_rule_is_named(void **state)
 {
     (void)state;
-    g_autofree char *program = redis_server_program();
-    if (!program)
-        skip();
+    skip_without_redis();
     g_auto(outcome) result = replay("player,score\nann,1\n", "--structure redis");
     assert_contains(result.out, "it cannot break ties by who came first");
 }
@@ -152,9 +154,7 @@ static void bad_options_are_refused(void **state)
 static void a_file_too_large_for_the_memory_limit_is_refused(void **state)
 {
     (void)state;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* a sanitizer reserves terabytes */
-#endif
+    skip_under_a_sanitizer();
     const char *pipeline = "seq -f 'p%.0f,1' 50000000 | prlimit --as=200000000 \"$0\" replay - "
                            "--no-header --standings";
     assert_refused(run_program("sh", "-c", pipeline, RANKBENCH), "out of memory");

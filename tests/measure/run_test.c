@@ -73,9 +73,7 @@ static void bad_input_is_refused_before_any_work(void **state)
 static void a_size_past_the_memory_limit_is_refused(void **state)
 {
     (void)state;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* a sanitizer reserves terabytes */
-#endif
+    skip_under_a_sanitizer();
     assert_refused(run_program("prlimit", "--as=1000000000", RANKBENCH, "run", "--players", "10M"),
                    "10M players would need about");
 }

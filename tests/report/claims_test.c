@@ -132,9 +132,7 @@ static void an_order_is_judged_by_the_steepest_structure(void **state)
 static void a_skiplist_of_height_one_refutes_its_claim(void **state)
 {
     (void)state;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip();
-#endif
+    skip_under_a_sanitizer();
     const char *plugin = BUILD_DIR "/plugins/flat_skiplist.so";
     g_auto(outcome) result =
         run_rankbench("run", "--plugin", plugin, "--structure", "flat-skiplist", "--workload",

@@ -6,6 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void skip_under_a_sanitizer(void)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip();
+#endif
+}
+
 uint32_t test_seed(void)
 {
     static uint32_t seed;

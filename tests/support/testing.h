@@ -13,6 +13,9 @@
 
 #define RANKBENCH BUILD_DIR "/bin/rankbench"
 
+/* A sanitizer brings its own allocator, reserves terabytes, and cannot run under valgrind. */
+void skip_under_a_sanitizer(void);
+
 /* TEST_SEED from the environment, or a fixed one. Printed on first use. */
 uint32_t test_seed(void);
 
