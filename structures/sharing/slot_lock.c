@@ -11,7 +11,7 @@
 enum {
     FEWEST_SLOTS = 16, /* a reader that loses its core keeps its slot meanwhile */
     MOST_SLOTS = 64,
-    TIGHT_RUN_NS = 1000, /* between writes, even while their lines come from a distant core */
+    TIGHT_RUN_NS = 2000, /* between writes, with some reads between, on lines from a distant core */
     LONGEST_PAUSE_NS = 32 * TIGHT_RUN_NS
 };
 
