@@ -207,7 +207,8 @@ static bool record_profile(cell *into, const counter *self, const count_record *
         json_object_set_new(into->details, "trace", json_string(digest));
         json_object_set_new(into->details, "functions",
                             functions_of(profile.functions, operations));
-        record_bytes(into, counted.workload, record->bytes);
+        if (counted.workload->fill->len) /* the boards were weighed after the fill */
+            record_bytes(into, counted.workload, record->bytes);
     }
     g_hash_table_unref(profile.functions);
     return is_read;

@@ -148,23 +148,38 @@ static size_t advance(performance *self, const request *asked, size_t from, size
     return to;
 }
 
-/* A trace that drains is looked at when it is full, and when 1% of its players remain. */
+/* The operations after which a trace's memory is read: when it is full, and, if it drains, when 1%
+ * of its players remain. 0: it has no such point. */
+typedef struct {
+    size_t full, drained;
+} weighings;
+
+static weighings weighings_of(const trace *workload)
+{
+    if (!workload->drains)
+        return (weighings){.full = workload->weighed_at};
+    size_t players = workload->players * workload->boards;
+    return (weighings){workload->ops->len - players, workload->ops->len - players / 100};
+}
+
+static size_t next_weighing(const trace *workload, size_t done)
+{
+    weighings at = weighings_of(workload);
+    if (done < at.full)
+        return at.full;
+    return done < at.drained ? at.drained : workload->ops->len;
+}
+
+/* Other traces are watched for their peak, except on a server, where looking is slow. */
 static void watch_memory(const worker *self, size_t done, int64_t since, reply *answer)
 {
     const trace *workload = self->workload;
-    size_t players = workload->players * workload->boards;
-    size_t left = workload->ops->len - done;
-    if (workload->weighed_players) {
-        if (done == workload->weighed_at)
-            answer->full_bytes = board_bytes(self, since);
-        return;
-    }
-    if (!workload->drains && !self->who->server)
-        answer->full_bytes = fmax(answer->full_bytes, board_bytes(self, since));
-    else if (left == (workload->drains ? players : 0))
-        answer->full_bytes = board_bytes(self, since);
-    else if (workload->drains && left == players / 100)
+    weighings at = weighings_of(workload);
+    bool is_watched = !workload->drains && !workload->weighed_players;
+    if (done == at.drained)
         answer->drained_bytes = board_bytes(self, since);
+    else if (is_watched ? !self->who->server || done == workload->ops->len : done == at.full)
+        answer->full_bytes = fmax(answer->full_bytes, board_bytes(self, since));
 }
 
 static void perform_step(performance *self, const request *asked, reply *answer)
@@ -172,15 +187,13 @@ static void perform_step(performance *self, const request *asked, reply *answer)
     const step *what = &self->what;
     int64_t start = now_ns();
     int64_t start_bytes = memory_live_bytes();
-    size_t weighed_at = what->workload->weighed_at;
     size_t done = 0;
     while (what->begin + done < what->end && answer->ns <= asked->limit_ns) {
         size_t opened = done;
         size_t closes = step_window_end(what, what->begin + done) - what->begin;
         while (done < closes && answer->ns <= asked->limit_ns) {
-            bool is_weighed_later = what->begin + done < weighed_at;
-            done = advance(self, asked, done,
-                           is_weighed_later ? MIN(closes, weighed_at - what->begin) : closes);
+            size_t weighed = next_weighing(what->workload, what->begin + done) - what->begin;
+            done = advance(self, asked, done, MIN(closes, weighed));
             watch_memory(self->owner, what->begin + done, start_bytes, answer);
             answer->ns = (double)(now_ns() - start);
             child_heartbeat();

@@ -78,6 +78,26 @@ static void a_size_past_the_memory_limit_is_refused(void **state)
                    "10M players would need about");
 }
 
+static double bytes_while_growing(const char *option, const char *another)
+{
+    g_auto(outcome) result =
+        run_rankbench("run", "--structure", "btree", "--workload", "grow-shrink", "--players",
+                      "1234", "--out", scratch_path("grown"), option, another);
+    assert_int_equal(result.status, 0);
+    g_autoptr(results) run = results_load(scratch_path("grown/results.json"), NULL);
+    return ((cell *)run->cells->pdata[0])->metrics[METRIC_BYTES];
+}
+
+static void a_growing_board_is_weighed_full_or_not_at_all(void **state)
+{
+    (void)state;
+    skip_under_a_sanitizer();
+    double full = bytes_while_growing(NULL, NULL);
+    assert_true(full > sizeof(lb_entry));
+    assert_true(bytes_while_growing("--no-latency", NULL) == full);
+    assert_true(isnan(bytes_while_growing("--count-instructions", "--no-timing")));
+}
+
 static void a_run_names_its_cells_and_writes_a_report(void **state)
 {
     (void)state;
@@ -250,6 +270,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_input_is_refused_before_any_work),
         cmocka_unit_test(a_size_past_the_memory_limit_is_refused),
+        cmocka_unit_test(a_growing_board_is_weighed_full_or_not_at_all),
         cmocka_unit_test(a_run_names_its_cells_and_writes_a_report),
         cmocka_unit_test(list_names_what_run_takes),
         cmocka_unit_test(a_broken_plugin_is_a_finding),
