@@ -195,8 +195,10 @@ survey *survey_new(const results *run)
         cell *each = run->cells->pdata[i];
         if (g_hash_table_add(seen, each->structure))
             g_ptr_array_add(self->structures, each->structure);
-        if (cell_is_broken(each))
+        if (cell_is_broken(each)) {
             words_add(self->broken, "%s", each->structure);
+            self->broken_cells++;
+        }
         g_ptr_array_add(cell_is_shared(each) ? self->shared : unshared, each);
         if (!cell_is_shared(each))
             task_of(self, each);

@@ -43,9 +43,10 @@ typedef struct {
     const char *ties;      /* the tie rule that variants leave unsaid */
     GPtrArray *structures; /* char *: the library's first */
     GPtrArray *broken;     /* char *: those with a wrong or crashed cell */
-    GPtrArray *tasks;      /* task: of unshared boards */
-    GPtrArray *shared;     /* cell: of boards that threads share */
-    GHashTable *index;     /* tasks by workload and variant */
+    unsigned broken_cells;
+    GPtrArray *tasks;  /* task: of unshared boards */
+    GPtrArray *shared; /* cell: of boards that threads share */
+    GHashTable *index; /* tasks by workload and variant */
 } survey;
 
 /* `run` must outlive it. */

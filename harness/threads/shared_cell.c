@@ -100,14 +100,17 @@ static void run_turn(hand *hands, const shared_options *options, percentiles *la
     double turn_seconds = options->seconds / (SAMPLES + 1);
     heat_rules rules = {hands, options->threads, turn_seconds / 4, 0};
     run_heat(&rules, NULL);
-    rules.rate = options->rate;
-    rules.seconds = rules.rate > 0
-                        ? MAX(options->seconds - rules.seconds, FEWEST_SCHEDULED_CALLS / rules.rate)
-                        : turn_seconds - rules.seconds;
-    if (latency && rules.rate == 0)
+    if (options->rate > 0) {
+        rules.rate = options->rate;
+        rules.seconds = MAX(options->seconds - rules.seconds, FEWEST_SCHEDULED_CALLS / rules.rate);
+        take_sample(&rules, latency, found);
+        return;
+    }
+    rules.seconds = turn_seconds - rules.seconds;
+    if (latency)
         run_heat(&rules, latency);
     else
-        take_sample(&rules, latency, found);
+        take_sample(&rules, NULL, found);
 }
 
 static void check_hands(const assignment *task, const hand *hands, findings *found)

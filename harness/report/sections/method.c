@@ -5,16 +5,11 @@
 void write_warnings(page *self)
 {
     const results *run = self->cells->run;
-    g_autoptr(GPtrArray) broken = g_ptr_array_new();
-    for (guint i = 0; i < run->cells->len; i++) {
-        cell *each = run->cells->pdata[i];
-        if (cell_is_broken(each))
-            g_ptr_array_add(broken, each);
-    }
-    g_autofree char *names = structure_list(broken);
-    if (broken->len > 0)
+    unsigned broken = self->cells->broken_cells;
+    g_autofree char *names = words_list(self->cells->broken);
+    if (broken > 0)
         document_paragraph(self->out, "Warning: %s gave a wrong answer or crashed, in %u cell%s.",
-                           names, broken->len, plural(broken->len));
+                           names, broken, plural(broken));
     if (run->cells->len == 0)
         document_paragraph(self->out, "This run has no cells.");
     else if (!run->complete)
